@@ -1,0 +1,4 @@
+//! A twisty-puzzle engine.
+
+pub mod control;
+pub mod table;
