@@ -1,8 +1,8 @@
 //! Cancelling long work, following its progress, and bounding it.
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// How far a long task has come.
@@ -104,4 +104,13 @@ impl Budget {
         self.0 = left.unwrap_or(0);
         left.map(drop).ok_or(Stop::OutOfBudget)
     }
+}
+
+/// The value in `cell`, made if need be. Unlike `get_or_init` it never waits, so `make` may use rayon:
+/// a worker that waits for its jobs can be handed another caller of the same cell.
+pub(crate) fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = make();
+        cell.get_or_init(|| value)
+    })
 }

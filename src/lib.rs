@@ -1,4 +1,34 @@
-//! A twisty-puzzle engine.
+//! A twisty-puzzle engine: build, count, solve, export and draw any puzzle cut from a Platonic solid.
 
+// A module imports only from the groups above its own. `tests/layers.rs` checks it.
 pub mod control;
+pub mod perm;
+pub mod text;
+
+mod alg;
+pub mod chain;
 pub mod table;
+
+pub mod puzzle;
+
+pub mod format;
+pub mod geometry;
+pub mod structure;
+
+mod error;
+
+pub mod catalog;
+pub mod solve;
+
+pub mod report;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use catalog::{GoalOptions, Puzzle, PuzzleOptions};
+pub use control::Control;
+pub use error::{Cause, Error, Place};
+pub use format::DefinitionBuilder;
+pub use puzzle::{Goal, Metric, State};
+pub use solve::{Solution, SolveOptions, Solver};

@@ -1,0 +1,16 @@
+//! From a name, a description or a file to a [`Puzzle`], and from users' text to its positions.
+
+mod depths;
+mod exports;
+mod goals;
+mod named;
+mod options;
+mod positions;
+mod puzzle;
+
+pub use depths::{DepthRange, depth_ranges};
+pub use exports::{ExportFormat, StateFormat};
+pub use goals::GoalOptions;
+pub use named::{NamedPuzzle, named_puzzles};
+pub use options::PuzzleOptions;
+pub use puzzle::Puzzle;

@@ -1,0 +1,55 @@
+//! `apply`.
+
+use std::path::PathBuf;
+
+use super::args::{GoalArgs, PUZZLE_HELP, PositionArgs, PuzzleArgs, alg_text};
+use super::{Failure, Outcome, Session};
+use crate::catalog::StateFormat;
+use crate::report::PositionReport;
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(
+    after_help = "Examples:\n  polytwist apply 3x3x3 \"R U R' U'\"\n  polytwist apply megaminx \"R U\" --save position.json\n  polytwist apply megaminx \"U'\" --state position.json"
+)]
+pub struct Args {
+    #[arg(help = PUZZLE_HELP)]
+    puzzle: String,
+    /// The alg, or - to read it from standard input
+    alg: Vec<String>,
+    /// Write the position for --state to read: a KPuzzle pattern if FILE ends in .json, else a .scr file
+    #[arg(long, short = 'o', value_name = "FILE", aliases = ["output", "write-state", "save-state"])]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    start: PositionArgs,
+    #[command(flatten)]
+    goal: GoalArgs,
+    #[command(flatten)]
+    options: PuzzleArgs,
+}
+
+pub fn run(args: &Args, session: &Session) -> Outcome {
+    let puzzle = args.options.load(&args.puzzle, session)?;
+    let effect = puzzle.definition().effect(&puzzle.alg(&alg_text(&args.alg)?)?);
+    let transform = puzzle.transform_to(&args.start.read_one(&puzzle)?)?.then(&effect);
+    let report = PositionReport::new(&puzzle, &transform, &puzzle.goal(&args.goal.options(&puzzle)?)?)?;
+    if let Some(path) = &args.save {
+        let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        let text = puzzle.write_state(
+            if is_json { StateFormat::KPuzzle } else { StateFormat::Ksolve },
+            &puzzle.solved().then(&transform),
+        )?;
+        // Only a position is replaced: a slip of the hand must not cost the user a puzzle file.
+        if std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
+            && !puzzle.read_states(&super::input::read_text(path)?).is_ok_and(|states| states.len() == 1)
+        {
+            return Err(Failure::Usage(format!(
+                "`{}` holds something other than one position of this puzzle, so it is left as it is",
+                path.display()
+            )));
+        }
+        std::fs::write(path, text)
+            .map_err(|error| Failure::Usage(format!("cannot write `{}`: {error}", path.display())))?;
+    }
+    session.print(&report)
+}

@@ -1,0 +1,5 @@
+//! The `polytwist` command.
+
+fn main() -> std::process::ExitCode {
+    polytwist::cli::main()
+}

@@ -1,0 +1,111 @@
+//! A permutation that lists only the points it moves, as a slice of a big puzzle needs.
+
+use num_integer::Integer;
+
+use super::{Point, Transform};
+
+/// Disjoint cycles. In `(a b c)` the content of `a` goes to `b`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cycles {
+    points: Vec<Point>,
+    ends: Vec<u32>,
+}
+
+impl Cycles {
+    /// Adds a cycle that shares no point with the others. One of fewer than two points is left out.
+    pub(crate) fn push(&mut self, cycle: impl IntoIterator<Item = Point>) {
+        let start = self.points.len();
+        self.points.extend(cycle);
+        if self.points.len() - start < 2 {
+            self.points.truncate(start);
+        } else {
+            self.ends.push(self.points.len() as u32);
+        }
+    }
+
+    /// Adds `other` repeated `times` times. It must share no point with these cycles.
+    pub(crate) fn push_power(&mut self, other: &Self, times: i64) {
+        for cycle in other.iter() {
+            let step = times.rem_euclid(cycle.len() as i64) as usize;
+            if step == 1 {
+                self.push(cycle.iter().copied());
+                continue;
+            }
+            let strands = step.gcd(&cycle.len());
+            for start in 0..strands {
+                self.push(
+                    (0..cycle.len() / strands).map(|index| cycle[(start + index * step) % cycle.len()]),
+                );
+            }
+        }
+    }
+
+    /// The cycles.
+    pub fn iter(&self) -> impl Iterator<Item = &[Point]> {
+        let mut start = 0;
+        self.ends
+            .iter()
+            .map(move |&end| &self.points[std::mem::replace(&mut start, end as usize)..end as usize])
+    }
+
+    /// Every point that moves.
+    pub fn support(&self) -> &[Point] {
+        &self.points
+    }
+
+    /// Each point that moves, with the point to which its content goes.
+    pub fn arrows(&self) -> impl Iterator<Item = (Point, Point)> {
+        self.iter().flat_map(|cycle| cycle.iter().copied().zip(cycle[1..].iter().chain(&cycle[..1]).copied()))
+    }
+
+    /// The distinct lengths of the cycles.
+    pub(crate) fn lengths(&self) -> Vec<usize> {
+        let mut lengths: Vec<usize> = Vec::new();
+        for cycle in self.iter() {
+            if !lengths.contains(&cycle.len()) {
+                lengths.push(cycle.len());
+            }
+        }
+        lengths
+    }
+
+    /// The least number of repeats that moves nothing, unless that is above `limit`.
+    pub(crate) fn order_within(&self, limit: usize) -> Option<usize> {
+        self.lengths()
+            .iter()
+            .try_fold(1, |order: usize, length| Some(order.lcm(length)).filter(|&order| order <= limit))
+    }
+
+    /// Rearranges `contents`, which has an entry for each point, `times` times.
+    pub fn apply<T: Copy>(&self, times: i64, contents: &mut [T]) {
+        let (mut length, mut step, mut strands) = (0, 0, 0);
+        for cycle in self.iter() {
+            if cycle.len() != length {
+                length = cycle.len();
+                step = times.rem_euclid(length as i64) as usize;
+                strands = step.gcd(&length);
+            }
+            for start in 0..strands {
+                let mut carried = contents[cycle[start] as usize];
+                let mut index = start;
+                loop {
+                    index += step;
+                    if index >= length {
+                        index -= length;
+                    }
+                    std::mem::swap(&mut carried, &mut contents[cycle[index] as usize]);
+                    if index == start {
+                        break;
+                    }
+                }
+            }
+        }
+    }
+
+    /// The same permutation with an entry for each of `points` points.
+    pub fn to_transform(&self, points: usize) -> Transform {
+        let mut transform = Transform::identity(points);
+        self.apply(1, transform.sources_mut());
+        transform
+    }
+}

@@ -1,0 +1,15 @@
+//! Permutations of points: dense, sparse, and packed for SIMD.
+//!
+//! There is one convention. A permutation lists, for each point, the point whose content arrives
+//! there: `after[p] = before[sources[p]]`. So `a.then(b)` has `sources[p] = a.sources[b.sources[p]]`.
+
+mod cycles;
+mod packed;
+mod transform;
+
+pub use cycles::Cycles;
+pub(crate) use packed::{Layout, Packed};
+pub use transform::Transform;
+
+/// One place on a puzzle where a sticker can sit.
+pub type Point = u32;

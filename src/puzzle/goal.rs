@@ -1,0 +1,170 @@
+//! What counts as solved.
+
+use super::{Definition, State};
+use crate::perm::Point;
+
+/// The positions at which a solver may stop.
+#[derive(Clone, Debug)]
+pub struct Goal {
+    /// For each label, how it looks once what does not matter is hidden.
+    mask: Option<Vec<Point>>,
+    /// Masked. Any one will do.
+    targets: Vec<State>,
+    /// Relabellings that each make a rotated copy of the first target into that target.
+    frames: Vec<Vec<Point>>,
+    is_solved_state: bool,
+}
+
+/// The pieces that matter less than fully. Each is named by one of its points when solved.
+#[derive(Clone, Debug, Default)]
+pub struct GoalPieces {
+    /// If given, pieces in none of these lists do not matter.
+    pub only: Option<Vec<Point>>,
+    /// These do not matter.
+    pub ignore: Vec<Point>,
+    /// These need only their twist.
+    pub orient_only: Vec<Point>,
+    /// These need only their place.
+    pub permute_only: Vec<Point>,
+}
+
+/// One way to meet a goal: take `start` to exactly the goal's target number `target`.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub start: State,
+    pub target: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Look {
+    Exact(Point),
+    Place(Point),
+    Twist { orbit: usize, twist: usize },
+    Ignored { twists: usize },
+}
+
+impl GoalPieces {
+    /// Says whether every piece matters fully.
+    pub fn is_whole(&self) -> bool {
+        self.only.is_none()
+            && self.ignore.is_empty()
+            && self.orient_only.is_empty()
+            && self.permute_only.is_empty()
+    }
+
+    /// The solved state with what does not matter hidden. Naming a piece names its twins too.
+    pub fn mask(&self, definition: &Definition) -> State {
+        let labels = definition.solved.labels();
+        let piece_of = |point: Point| {
+            let orbit = definition.orbit_of(point);
+            let first = orbit.point(orbit.split(point).0, 0) as usize;
+            labels[first..first + orbit.twists].iter().copied().min().unwrap_or(point)
+        };
+        let marked = |points: &[Point]| {
+            let mut marks = vec![false; labels.len()];
+            points.iter().for_each(|&point| marks[piece_of(point) as usize] = true);
+            marks
+        };
+        let (only, ignore) = (self.only.as_deref().map(marked), marked(&self.ignore));
+        let (orient, permute) = (marked(&self.orient_only), marked(&self.permute_only));
+        State::from_keys(labels.iter().zip(0..).map(|(&label, point)| {
+            let (piece, index) = (piece_of(point), definition.orbit_index(label));
+            let (orbit, is) = (&definition.orbits[index], |marks: &[bool]| marks[piece as usize]);
+            let (slot, twist) = orbit.split(label);
+            let is_named = only.as_deref().is_none_or(is) || is(&orient) || is(&permute);
+            match (is(&orient), is(&permute)) {
+                _ if is(&ignore) || !is_named => Look::Ignored { twists: orbit.twists },
+                (true, false) if definition.solved.period(orbit, slot) == orbit.twists => {
+                    Look::Twist { orbit: index, twist }
+                }
+                (true, false) => Look::Ignored { twists: orbit.twists },
+                (false, true) => Look::Place(piece),
+                _ => Look::Exact(label),
+            }
+        }))
+    }
+}
+
+impl Goal {
+    /// The solved state, held any way if the puzzle was built from cuts.
+    pub fn solved(definition: &Definition) -> Self {
+        Self::new(definition, Vec::new(), None, false)
+    }
+
+    /// Any of `targets`, or the solved state if there are none.
+    ///
+    /// `mask` is the solved state with what does not matter hidden. With one, the frame is fixed.
+    pub fn new(
+        definition: &Definition,
+        mut targets: Vec<State>,
+        mask: Option<&State>,
+        fixed_frame: bool,
+    ) -> Self {
+        let solved = &definition.solved;
+        let is_solved_state = mask.is_none() && targets.iter().all(|target| target == solved);
+        if targets.is_empty() || is_solved_state {
+            targets = vec![solved.clone()];
+        }
+        let others = if fixed_frame || mask.is_some() {
+            &[]
+        } else {
+            definition.rotations.get(1..).unwrap_or_default()
+        };
+        let mut frames = Vec::new();
+        if is_solved_state {
+            frames.extend(others.iter().map(|rotation| relabelling(&solved.then(&rotation.points), solved)));
+        } else {
+            let rotated =
+                targets.iter().flat_map(|target| others.iter().map(|rotation| target.then(&rotation.points)));
+            targets.extend(rotated.collect::<Vec<State>>());
+        }
+        let mask = mask.map(|mask| relabelling(solved, mask));
+        let mut goal = Self { mask, targets: Vec::new(), frames, is_solved_state };
+        for target in targets {
+            let target = goal.view(&target);
+            if !goal.targets.contains(&target) {
+                goal.targets.push(target);
+            }
+        }
+        goal
+    }
+
+    /// Says whether the goal is the whole solved puzzle.
+    pub fn is_solved_state(&self) -> bool {
+        self.is_solved_state
+    }
+
+    /// The position with what does not matter hidden.
+    pub fn view(&self, state: &State) -> State {
+        self.mask.as_ref().map_or_else(|| state.clone(), |mask| state.relabelled(mask))
+    }
+
+    /// Says whether a position meets the goal.
+    pub fn is_met(&self, state: &State) -> bool {
+        let state = self.view(state);
+        let shows = |frame: &Vec<Point>| {
+            state.labels().iter().map(|&label| &frame[label as usize]).eq(self.targets[0].labels())
+        };
+        self.targets.contains(&state) || self.frames.iter().any(shows)
+    }
+
+    /// The masked states to which [`Goal::cases`] refer.
+    pub(crate) fn targets(&self) -> &[State] {
+        &self.targets
+    }
+
+    /// Every way to meet the goal from `state`, the unrotated first. Moves that solve one case meet the goal.
+    pub(crate) fn cases(&self, state: &State) -> impl Iterator<Item = Case> {
+        let state = self.view(state);
+        let (start, targets) = (state.clone(), 0..self.targets.len());
+        let plain = targets.map(move |target| Case { start: start.clone(), target });
+        plain.chain(self.frames.iter().map(move |frame| Case { start: state.relabelled(frame), target: 0 }))
+    }
+}
+
+/// The map of labels that makes `from` into `to`.
+fn relabelling(from: &State, to: &State) -> Vec<Point> {
+    let mut labels = vec![0; from.labels().len()];
+    from.labels().iter().zip(to.labels()).for_each(|(&from, &to)| labels[from as usize] = to);
+    labels
+}

@@ -1,0 +1,204 @@
+//! Splitting a word such as `R2F2R'B'` into moves.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::notation::{Family, Misreading, Spelling};
+use super::{AlgError, Definition, Dialect};
+use crate::alg::{SyntaxError, Word, read_amount};
+use crate::text::{At, Located, Suggestion, closest, excerpt, plain};
+
+/// No name built from a grip is longer, with its prefix and suffix.
+const LONGEST_SIGN_NAME: usize = 24;
+
+/// One move of an alg.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Written {
+    pub family: Arc<Family>,
+    pub amount: i64,
+}
+
+impl fmt::Display for Written {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Spelling(&self.family.name, self.amount).fmt(formatter)
+    }
+}
+
+/// Reads words, remembering what it has read.
+pub struct Reader<'a> {
+    definition: &'a Definition,
+    dialect: Dialect,
+    longest_name: usize,
+    families: FxHashMap<String, Option<Arc<Family>>>,
+    words: FxHashMap<String, Vec<Written>>,
+}
+
+/// Up to two ways to read a word as far as some place: the last move, where it starts, and which way led there.
+type Ways = Vec<(Written, usize, usize)>;
+
+impl<'a> Reader<'a> {
+    pub fn new(definition: &'a Definition, dialect: Dialect) -> Self {
+        let sign = if definition.notation.grips.is_empty() { 0 } else { LONGEST_SIGN_NAME };
+        let longest_name = definition.notation.fixed.keys().map(String::len).fold(sign, usize::max);
+        Self {
+            definition,
+            dialect,
+            longest_name,
+            families: FxHashMap::default(),
+            words: FxHashMap::default(),
+        }
+    }
+
+    /// The moves of a word, where it has one reading, or just one that keeps to the default moves.
+    pub fn read(&mut self, word: &Word<'_>) -> Result<&[Written], Located<AlgError>> {
+        if !self.words.contains_key(word.text) {
+            let moves = self.split(word)?;
+            self.words.insert(word.text.into(), moves);
+        }
+        if !word.lead.is_empty() {
+            self.check_lead(word)?;
+        }
+        Ok(&self.words[word.text])
+    }
+
+    /// Refuses `(R U)2F` where `2F` is as likely a move as `F`.
+    fn check_lead(&mut self, word: &Word<'_>) -> Result<(), Located<AlgError>> {
+        let first = self.words[word.text][0].clone();
+        let joined = format!("{}{}", word.lead, first.family.name);
+        match self.family(&joined) {
+            Some(other) if other.is_default || !first.family.is_default => {
+                let (one, other) = (format!("){} {first}", word.lead), format!(") {}{first}", word.lead));
+                Err(AlgError::Ambiguous { one, other }.at(word.start - word.lead.len()..word.span().end))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn split(&mut self, word: &Word<'_>) -> Result<Vec<Written>, Located<AlgError>> {
+        let is_as_typed = self.definition.notation.fixed.contains_key(word.text);
+        let text: String =
+            word.text.chars().map(|symbol| if is_as_typed { symbol } else { plain(symbol) }).collect();
+        // The longest name wins, so that a file's own `R2` is not read as its `R` twice.
+        if let Some((whole, _)) = self.moves_at(&text, 0).into_iter().rfind(|(_, end)| *end == text.len()) {
+            return Ok(vec![whole]);
+        }
+        let (mut readings, _) = self.readings(&text, true);
+        let mut reached = text.len();
+        if readings.is_empty() {
+            (readings, reached) = self.readings(&text, false);
+        }
+        let spell = |moves: &[Written]| {
+            excerpt(&moves.iter().take(64).map(Written::to_string).collect::<Vec<_>>().join(" "))
+        };
+        match &readings[..] {
+            [] => Err(self.explain(word, &text, reached)),
+            [one, other] => {
+                let same =
+                    one.iter().zip(other).take_while(|(one, other)| one == other).count().saturating_sub(4);
+                Err(AlgError::Ambiguous { one: spell(&one[same..]), other: spell(&other[same..]) }
+                    .at(word.span()))
+            }
+            _ => Ok(readings.remove(0)),
+        }
+    }
+
+    /// At most two readings, and the farthest place that any start of a reading reached.
+    fn readings(&mut self, text: &str, only_default: bool) -> (Vec<Vec<Written>>, usize) {
+        let mut ways: Vec<Ways> = vec![Vec::new(); text.len() + 1];
+        let mut reached = 0;
+        for start in 0..text.len() {
+            let ways_here = if start == 0 { 1 } else { ways[start].len() };
+            if ways_here == 0 {
+                continue;
+            }
+            reached = start;
+            for (written, end) in self.moves_at(text, start).into_iter().rev() {
+                let is_new = !ways[end].iter().any(|(_, from, _)| *from == start);
+                if is_new && (written.family.is_default || !only_default) {
+                    let room = 2 - ways[end].len();
+                    ways[end].extend((0..ways_here.min(room)).map(|way| (written.clone(), start, way)));
+                }
+            }
+        }
+        let trace = |way: usize| {
+            let before = |(_, start, way): &&(Written, usize, usize)| ways[*start].get(*way);
+            let mut moves: Vec<Written> =
+                std::iter::successors(ways[text.len()].get(way), before).map(|way| way.0.clone()).collect();
+            moves.reverse();
+            moves
+        };
+        ((0..ways[text.len()].len()).map(trace).collect(), reached)
+    }
+
+    /// Every move that starts at `start`, with where it ends, shorter names first.
+    fn moves_at(&mut self, text: &str, start: usize) -> Vec<(Written, usize)> {
+        let mut found = Vec::new();
+        let is_sign = !self.definition.notation.grips.is_empty();
+        let mut has_letter = false;
+        for (offset, symbol) in text[start..].char_indices().take(self.longest_name) {
+            // In SiGN, a digit or prime after a letter starts the amount. The megaminx's `x2` is a name.
+            if is_sign && has_letter && (symbol == '\'' || (symbol.is_ascii_digit() && offset > 1)) {
+                break;
+            }
+            has_letter |= symbol.is_alphabetic();
+            let name_end = start + offset + symbol.len_utf8();
+            let Some(family) = self.family(&text[start..name_end]) else { continue };
+            let takes_digits = !family.name.bytes().all(|byte| byte.is_ascii_digit());
+            let is_amount = |byte: &u8| *byte == b'\'' || (takes_digits && byte.is_ascii_digit());
+            let longest =
+                text.as_bytes()[name_end..].iter().take(19).take_while(|byte| is_amount(byte)).count();
+            for end in name_end..=name_end + longest {
+                let written = |amount| (Written { family: family.clone(), amount }, end);
+                found.extend(read_amount(&text[name_end..end]).map(written));
+            }
+        }
+        found
+    }
+
+    fn family(&mut self, name: &str) -> Option<Arc<Family>> {
+        if let Some(known) = self.families.get(name) {
+            return known.clone();
+        }
+        let family = self.definition.read_family(name, self.dialect).ok().map(Arc::new);
+        if self.families.len() < 1 << 16 {
+            self.families.insert(name.into(), family.clone());
+        }
+        family
+    }
+
+    /// Says why `text` cannot be read past `reached`.
+    fn explain(&self, word: &Word<'_>, text: &str, reached: usize) -> Located<AlgError> {
+        let is_amount = |symbol: char| symbol == '\'' || symbol.is_ascii_digit();
+        let rest = &text[reached..];
+        if reached > 0 && rest.starts_with(|symbol: char| symbol.is_ascii_digit()) {
+            return SyntaxError::NumberTooLarge.at(word.span());
+        }
+        // A short word is shown whole: its start may only look like a move.
+        let (from, shown) = if text.len() <= 8 { (0, text) } else { (reached, rest) };
+        let start =
+            word.text.char_indices().nth(text[..from].chars().count()).map_or(0, |(offset, _)| offset);
+        let span = word.start + start..word.span().end;
+        let name = shown.trim_end_matches(is_amount);
+        if name.is_empty() && !self.definition.notation.fixed.keys().any(|name| name.starts_with(is_amount)) {
+            return AlgError::LoneAmount { amount: excerpt(shown) }.at(span);
+        }
+        if let Err(Misreading::NoSuchSlice { grip, asked, available }) =
+            self.definition.read_family(name, self.dialect)
+        {
+            let nearest = Suggestion(Some(format!("{}{grip}", asked.clamp(1, available as u64))));
+            return AlgError::NoSuchSlice { grip, asked, available, nearest }.at(span);
+        }
+        let notation = &self.definition.notation;
+        let grips =
+            notation.grips.iter().enumerate().filter(|(grip, _)| self.definition.axes[grip / 2].is_cut);
+        let mut fixed: Vec<&String> = notation.fixed.keys().collect();
+        fixed.sort();
+        let names = grips.map(|(_, grip)| &grip.name).chain(fixed);
+        let nearest = Suggestion(
+            closest(if name.is_empty() { shown } else { name }, names).map(|(_, name)| name.clone()),
+        );
+        AlgError::UnknownMove { name: excerpt(shown), nearest }.at(span)
+    }
+}

@@ -1,0 +1,56 @@
+//! An answer that has been replayed.
+
+use std::fmt;
+
+use crate::puzzle::{Metric, State, Step};
+use crate::structure::Problem;
+
+/// Moves that take a position to the goal. It prints as SiGN.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    steps: Vec<Step>,
+    text: String,
+    length: usize,
+    is_optimal: bool,
+}
+
+impl Solution {
+    /// Replays `steps` from `state`. `None` unless they meet the goal.
+    pub(crate) fn checked(
+        problem: &Problem,
+        state: &State,
+        steps: Vec<Step>,
+        metric: Metric,
+        is_optimal: bool,
+    ) -> Option<Self> {
+        let moves = problem.moves();
+        let is_met = problem.goal().is_met(&moves.after(state, &steps));
+        is_met.then(|| Self {
+            text: moves.write(&steps),
+            length: moves.length(&steps, metric),
+            steps,
+            is_optimal,
+        })
+    }
+
+    /// The moves, as places in the problem's move set.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// Its length in the metric that was asked for.
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    /// Whether it is proven that no solution is shorter.
+    pub fn is_optimal(&self) -> bool {
+        self.is_optimal
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}

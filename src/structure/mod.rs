@@ -1,0 +1,113 @@
+//! What a set of moves can do to a puzzle: its laws, its sizes, and which positions it reaches.
+//!
+//! Most tracks are *giant*: the moves can make every even permutation of them and every twist that
+//! sums to zero, leaving all else alone. That is proven from witnesses. What is left of the group is
+//! a sign and a twist sum for each giant, with the other tracks whole: a quotient small enough for
+//! a stabiliser chain.
+
+mod action;
+mod count;
+mod explain;
+mod giants;
+mod laws;
+mod lift;
+mod positions;
+mod problem;
+mod sequences;
+
+pub(crate) use action::{Action, signature};
+pub use count::{Count, Factors, Sizes};
+pub use explain::{Explanation, TrackFactor};
+pub(crate) use problem::Route;
+pub use problem::{Problem, Unreachable};
+pub use sequences::{CanonicalSequences, canonical_sequences};
+
+use crate::chain::Matcher;
+use crate::control::Budget;
+use crate::perm::{Point, Transform};
+use crate::puzzle::{Definition, MoveSet, State};
+use lift::Hidden;
+
+/// The work allowed for one stabiliser chain: some tens of seconds.
+const CHAIN_BUDGET: u64 = 20_000_000_000;
+/// The work allowed for one backtrack search: some seconds.
+const SEARCH_BUDGET: u64 = 1_000_000_000;
+
+/// The group of some moves, seen through one target position.
+#[derive(Clone, Debug)]
+pub struct Structure {
+    /// The tracks that move.
+    pub(crate) parts: Vec<Part>,
+    /// One point of each piece that does not.
+    still: Vec<Point>,
+    pub(crate) target: State,
+    /// What each move does to the quotient's points.
+    pub(crate) quotient_moves: Vec<Transform>,
+    pub(crate) matcher: Matcher,
+}
+
+/// One track's share of the group.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub action: Action,
+    pub is_giant: bool,
+    /// Its first point in the quotient. A giant has two for its sign, then one for each twist sum.
+    /// Any other track has all its points there.
+    pub offset: usize,
+    /// The target's labels at the track's points.
+    pub target: Vec<Point>,
+    pub hidden: Hidden,
+}
+
+impl Part {
+    pub fn quotient_points(&self) -> std::ops::Range<usize> {
+        let track = &self.action.track;
+        self.offset..self.offset + if self.is_giant { 2 + track.twists } else { track.slots() * track.twists }
+    }
+
+    /// Writes the image of a permutation of the track's points into the quotient's sources.
+    pub fn project(&self, local: &[Point], quotient: &mut [Point]) {
+        let (first, sources) = (self.offset as Point, &mut quotient[self.quotient_points()]);
+        if self.is_giant {
+            let twists = self.action.track.twists;
+            let (sign, sum) = signature(local, twists);
+            let images =
+                [sign, 1 - sign].into_iter().chain((0..twists).map(|twist| 2 + (twist + sum) % twists));
+            sources.iter_mut().zip(images).for_each(|(source, image)| *source = first + image as Point);
+        } else {
+            sources.iter_mut().zip(local).for_each(|(source, image)| *source = first + image);
+        }
+    }
+}
+
+impl Structure {
+    /// Analyses the group of `moves`, with pieces told apart as far as the solved state does.
+    pub fn new(definition: &Definition, moves: &MoveSet) -> Self {
+        Self::aimed_at(definition, moves, definition.solved().clone())
+    }
+
+    pub(crate) fn aimed_at(definition: &Definition, moves: &MoveSet, target: State) -> Self {
+        let (actions, still) = Action::of_tracks(definition, moves);
+        let giants = giants::certify(&actions, moves.len());
+        let (mut parts, mut colours) = (Vec::new(), Vec::new());
+        for (action, is_giant) in actions.into_iter().zip(giants) {
+            let labels = action.labels(&target);
+            let hidden = Hidden::of(&labels, action.track.twists);
+            let part = Part { action, is_giant, offset: colours.len(), target: labels, hidden };
+            if is_giant {
+                colours.extend(part.hidden.colours(0, 0))
+            } else {
+                colours.extend(&part.target)
+            }
+            parts.push(part);
+        }
+        let mut quotient_moves = vec![Transform::identity(colours.len()); moves.len()];
+        for part in &parts {
+            for (index, local) in &part.action.moves {
+                part.project(local.sources(), quotient_moves[*index].sources_mut());
+            }
+        }
+        let matcher = Matcher::new(&quotient_moves, colours, &mut Budget::new(CHAIN_BUDGET));
+        Self { parts, still, target, quotient_moves, matcher }
+    }
+}
