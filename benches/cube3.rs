@@ -1,0 +1,237 @@
+//! The 3x3x3 solvers beside rob-twophase and vcube, on the same cubes. See `docs/cube3.md`.
+//!
+//!     cargo bench --bench cube3 -- [JOB [COUNT [SEED]]]
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Instant, SystemTime};
+use std::{env, fs};
+
+use polytwist::control::Control;
+use polytwist::cube3::{Answer, Cube, Effort, FaceOrder, Metric, Solver, Turn};
+use polytwist::table::{Cache, Resources};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+/// The size of rob-twophase's table.
+const TWO_PHASE_MEMORY: usize = 676_000_000;
+/// The size of vcube's table 112, and 17 MiB more for our two-phase tables.
+const OPTIMAL_MEMORY: usize = 2500 << 20;
+
+/// Each job, with the number of cubes that it takes by default.
+const JOBS: [(&str, usize); 6] = [
+    ("20-moves", 10_000),
+    ("19-moves", 500),
+    ("optimal-17", 25),
+    ("optimal-random", 10),
+    ("threads", 8),
+    ("tables", 0),
+];
+
+fn main() {
+    let arguments: Vec<String> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let number =
+        |at: usize| arguments.get(at).map(|text| text.parse::<usize>().expect("COUNT and SEED are numbers"));
+    let seed = number(2).unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().unwrap().subsec_nanos() as usize);
+    for (job, count) in JOBS.into_iter().filter(|(job, _)| arguments.first().is_none_or(|name| name == job)) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed as u64);
+        let draw = |_| if job == "optimal-17" { scrambled(&mut rng, 17) } else { Cube::random(&mut rng) };
+        let cubes: Vec<Cube> = (0..number(1).unwrap_or(count)).map(draw).collect();
+        println!("{job}: {} cubes, seed {seed}", cubes.len());
+        match job {
+            "20-moves" => two_phase(&cubes, 20),
+            "19-moves" => two_phase(&cubes, 19),
+            "threads" => threads(&cubes),
+            "tables" => tables(),
+            _ => optimal(&cubes),
+        }
+    }
+}
+
+/// The cube after random turns, of which no two join or cancel.
+fn scrambled(rng: &mut impl Rng, length: usize) -> Cube {
+    let (mut cube, mut last_face) = (Cube::SOLVED, usize::MAX);
+    for _ in 0..length {
+        let may_follow = |turn: &Turn| ![turn.face() as usize, turn.face() as usize + 3].contains(&last_face);
+        let turns: Vec<Turn> = Turn::all().filter(may_follow).collect();
+        let turn = turns[rng.next_u32() as usize % turns.len()];
+        (cube, last_face) = (cube.after(&[turn]), turn.face() as usize);
+    }
+    cube
+}
+
+fn solver(memory: usize) -> Solver {
+    let folder = env::var_os("POLYTWIST_CACHE").unwrap_or(env!("CARGO_TARGET_TMPDIR").into());
+    Solver::new(Resources { memory, cache: Some(Cache::new(folder)) })
+}
+
+fn optimal_solver() -> Solver {
+    let solver = solver(OPTIMAL_MEMORY);
+    solver.prepare_optimal(Metric::Half, &Control::default()).unwrap();
+    solver
+}
+
+/// The lengths of some solutions, each replayed, and the time that they took.
+struct Run {
+    lengths: Vec<usize>,
+    seconds: f64,
+}
+
+impl Run {
+    fn new(name: &str, cubes: &[Cube], solutions: Vec<Vec<Turn>>, seconds: f64) -> Self {
+        assert_eq!(cubes.len(), solutions.len());
+        assert!(cubes.iter().zip(&solutions).all(|(cube, turns)| cube.after(turns) == Cube::SOLVED));
+        let lengths: Vec<usize> = solutions.iter().map(Vec::len).collect();
+        let (count, moves) = (cubes.len() as f64, lengths.iter().sum::<usize>() as f64);
+        println!("  {name:<28} {:>10.3} ms a cube, {:.2} moves", 1e3 * seconds / count, moves / count);
+        Self { lengths, seconds }
+    }
+
+    fn ours(
+        name: &str,
+        cubes: &[Cube],
+        threads: usize,
+        solve_all: impl FnOnce() -> Vec<Answer> + Send,
+    ) -> Self {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let start = Instant::now();
+        let answers = pool.install(solve_all);
+        let seconds = start.elapsed().as_secs_f64();
+        Self::new(name, cubes, answers.into_iter().filter_map(|answer| answer.turns).collect(), seconds)
+    }
+
+    fn compare(&self, baseline: &Self) {
+        println!("  {:<28} {:>10.2}", "ratio", baseline.seconds / self.seconds);
+    }
+}
+
+/// Another solver, which is asked about one cube at a time and reports its own time.
+struct Peer {
+    process: Child,
+    output: std::io::Lines<BufReader<ChildStdout>>,
+}
+
+impl Peer {
+    fn start(variable: &str, arguments: &[&str]) -> Option<Self> {
+        let Some(program) = env::var_os(variable).map(PathBuf::from) else {
+            println!("  {variable} is not set: no comparison");
+            return None;
+        };
+        let program = program.canonicalize().expect("the peer's path exists");
+        let mut process = Command::new(&program)
+            .args(arguments)
+            .current_dir(program.parent().unwrap_or(Path::new(".")))
+            .env("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("the peer starts");
+        let output = BufReader::new(process.stdout.take().unwrap()).lines();
+        Some(Self { process, output })
+    }
+
+    /// Sends a line, and reads lines until `parse` accepts one.
+    fn ask<T>(&mut self, question: &str, parse: impl FnMut(String) -> Option<T>) -> T {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{question}").unwrap();
+        self.output.by_ref().map(Result::unwrap).find_map(parse).expect("the peer answers")
+    }
+
+    fn run(
+        mut self,
+        name: &str,
+        cubes: &[Cube],
+        mut solve: impl FnMut(&mut Self, &Cube) -> (String, f64),
+    ) -> Run {
+        let (texts, seconds): (Vec<String>, Vec<f64>) =
+            cubes.iter().map(|cube| solve(&mut self, cube)).unzip();
+        let memory =
+            fs::read_to_string(format!("/proc/{}/smaps_rollup", self.process.id())).unwrap_or_default();
+        if let Some(size) = memory.lines().find_map(|line| line.strip_prefix("AnonHugePages:")) {
+            println!("  {name} has {} in huge pages", size.trim());
+        }
+        let solutions = texts.iter().map(|text| Turn::parse_all(text).unwrap()).collect();
+        Run::new(name, cubes, solutions, seconds.iter().sum())
+    }
+}
+
+impl Drop for Peer {
+    fn drop(&mut self) {
+        // rob-twophase does not exit at the end of its input.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+fn two_phase(cubes: &[Cube], max_length: usize) {
+    let (effort, control) = (Effort { max_length: Some(max_length), time: None }, Control::default());
+    let ours = |name, memory| {
+        let solver = solver(memory);
+        solver.prepare(&control).unwrap();
+        Run::ours(name, cubes, 1, || cubes.iter().map(|cube| solver.solve(cube, effort, &control)).collect())
+    };
+    let (small, large) =
+        (ours("polytwist, small tables", 0), ours("polytwist, large tables", TWO_PHASE_MEMORY));
+    let arguments = ["-t", "1", "-m", "600000", "-l", &max_length.to_string()];
+    let peer = Peer::start("POLYTWIST_ROB_TWOPHASE", &arguments).map(|peer| {
+        peer.run("rob-twophase", cubes, |peer, cube| {
+            let mut milliseconds: Option<f64> = None;
+            peer.ask(&format!("solve {}", cube.facelets(FaceOrder::Urfdlb)), |line| {
+                milliseconds = milliseconds.or_else(|| line.strip_suffix("ms")?.parse().ok());
+                Some((line.split_once('(')?.0.to_owned(), milliseconds? / 1e3))
+            })
+        })
+    });
+    for run in [&small, &large].into_iter().chain(&peer) {
+        assert!(run.lengths.iter().all(|&length| length <= max_length));
+    }
+    peer.inspect(|peer| large.compare(peer));
+}
+
+fn optimally(solver: &Solver, cube: &Cube) -> Answer {
+    let answer = solver.solve_optimally(cube, Metric::Half, &Control::default());
+    assert!(answer.is_optimal());
+    answer
+}
+
+fn optimal(cubes: &[Cube]) {
+    let solver = optimal_solver();
+    let ours =
+        Run::ours("polytwist", cubes, 1, || cubes.iter().map(|cube| optimally(&solver, cube)).collect());
+    let Some(peer) = Peer::start("POLYTWIST_VCUBE", &["--coord=112", "--workers=1"]) else { return };
+    let peer = peer.run("vcube", cubes, |peer, cube| {
+        peer.ask(&Turn::join(&solver.scramble(cube, &Control::default()).unwrap()), |line| {
+            let fields: Vec<&str> = line.splitn(4, ' ').collect();
+            Some((fields.get(3)?.to_string(), fields[1].parse().ok()?))
+        })
+    });
+    assert_eq!(ours.lengths, peer.lengths);
+    ours.compare(&peer);
+}
+
+fn threads(cubes: &[Cube]) {
+    let solver = optimal_solver();
+    let in_turn = || cubes.iter().map(|cube| optimally(&solver, cube)).collect();
+    let one = Run::ours("one thread", cubes, 1, in_turn);
+    Run::ours("two threads on each cube", cubes, 2, in_turn).compare(&one);
+    let together = || cubes.par_iter().map(|cube| optimally(&solver, cube)).collect();
+    Run::ours("two threads across the batch", cubes, 2, together).compare(&one);
+}
+
+fn tables() {
+    let control = Control::default();
+    for (name, memory) in
+        [("small two-phase", 0), ("large two-phase", TWO_PHASE_MEMORY), ("optimal", OPTIMAL_MEMORY)]
+    {
+        let (solver, start) = (Solver::new(Resources { memory, cache: None }), Instant::now());
+        if memory == OPTIMAL_MEMORY {
+            solver.prepare_optimal(Metric::Half, &control)
+        } else {
+            solver.prepare(&control)
+        }
+        .unwrap();
+        println!("  {name:<28} {:>10.2} s to build, on all threads", start.elapsed().as_secs_f64());
+    }
+}

@@ -1,0 +1,133 @@
+//! Proving that a cube has no solution of some length, or finding one.
+
+mod descent;
+mod table;
+
+use std::collections::HashSet;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+
+use descent::Descent;
+use rayon::prelude::*;
+pub(super) use table::{PruningTable, Size};
+
+use super::Metric;
+use super::cube::Cube;
+use super::symmetry::Symmetry;
+use super::turn::{Turn, TurnSet};
+use crate::control::{Control, Stop};
+
+/// The first turns of some solutions: a share of the work for one thread.
+struct Opening {
+    turns: Vec<Turn>,
+    cost: u8,
+    cube: Cube,
+    next: TurnSet,
+}
+
+/// All ways to begin that cost `cost`, or one more where a half turn overshoots.
+fn openings(cube: &Cube, metric: Metric, cost: u8) -> Vec<Opening> {
+    let mut unfinished = vec![Opening { turns: Vec::new(), cost: 0, cube: *cube, next: TurnSet::ALL }];
+    let mut finished = Vec::new();
+    while let Some(opening) = unfinished.pop() {
+        if opening.cost >= cost {
+            finished.push(opening);
+            continue;
+        }
+        unfinished.extend(opening.next.map(|turn| Opening {
+            turns: [&opening.turns[..], &[turn]].concat(),
+            cost: opening.cost + turn.cost(metric),
+            cube: opening.cube.after(&[turn]),
+            next: turn.successors(),
+        }));
+    }
+    let symmetries: Vec<_> = Symmetry::all().iter().filter(|symmetry| symmetry.cube(cube) == *cube).collect();
+    if symmetries.len() > 1 {
+        let mut seen = HashSet::new();
+        finished.retain_mut(|opening| {
+            // An opening now stands for its images too, whose last two turns may be in the other order.
+            if let Some(last) = opening.turns.last() {
+                opening.next = Turn::all().filter(|turn| turn.face() != last.face()).collect();
+            }
+            seen.insert((opening.cost, symmetries.iter().map(|symmetry| symmetry.cube(&opening.cube)).min()))
+        });
+    }
+    finished
+}
+
+/// The end of a search at one length.
+pub(super) struct Pass {
+    pub solution: Option<Vec<Turn>>,
+    /// How many table entries were read.
+    pub lookups: u64,
+}
+
+impl PruningTable {
+    /// Looks for a solution of exactly `cost`, at least 1, given that none is shorter.
+    pub fn search(&self, cube: &Cube, cost: u8, control: &Control) -> Result<Pass, Stop> {
+        // Openings must be large enough to fill the kernel's batches, and many enough to share out evenly.
+        let most = if rayon::current_num_threads() > 8 { 3 } else { 2 };
+        let openings = openings(cube, self.metric, cost.saturating_sub(self.bounds().base + 5).min(most));
+        let (next, done, lookups) = (AtomicUsize::new(0), AtomicU64::new(0), AtomicU64::new(0));
+        let (task, total) = (format!("Searching {cost} moves"), openings.len() as u64);
+        let outcome = OnceLock::new();
+        let goes_on = || {
+            if let Err(stop) = control.check() {
+                let _ = outcome.set(Err(stop));
+            }
+            outcome.get().is_none()
+        };
+        (0..rayon::current_num_threads().min(openings.len())).into_par_iter().with_max_len(1).for_each(
+            |_| {
+                let mut descent = Descent::new(self);
+                while let Some(opening) =
+                    openings.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| goes_on())
+                {
+                    if let Some(rest) =
+                        descent.find(&opening.cube, opening.next, cost - opening.cost, &goes_on)
+                    {
+                        let _ = outcome.set(Ok([&opening.turns[..], &rest].concat()));
+                    }
+                    control.report(&task, done.fetch_add(1, Ordering::Relaxed), total);
+                }
+                lookups.fetch_add(descent.lookups, Ordering::Relaxed);
+            },
+        );
+        control.report(&task, total, total);
+        Ok(Pass { solution: outcome.into_inner().transpose()?, lookups: lookups.into_inner() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::cube3::two_phase::{GODS_NUMBER, Hunt, TwoPhase};
+
+    #[test]
+    fn each_kind_of_table_gives_the_distances_that_a_complete_two_phase_search_does() {
+        let control = Control::default();
+        let two_phase = std::sync::Arc::new(TwoPhase::small(&control).unwrap());
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        for size in &Size::ALL[..3] {
+            let table = PruningTable::new(*size, Metric::Half, None, &control).unwrap();
+            for length in (3..=13).cycle().take(66) {
+                let (mut cube, mut allowed) = (Cube::SOLVED, TurnSet::ALL);
+                for _ in 0..length {
+                    let turn = allowed.nth((rng.next_u32() % allowed.size()) as usize).unwrap();
+                    (cube, allowed) = (cube.after(&[turn]), turn.successors());
+                }
+                let mut hunt = Hunt::new(two_phase.clone(), &cube, GODS_NUMBER);
+                while hunt.lower_bound() < hunt.best_length().min(length) {
+                    hunt.settle(length - 1, &control).unwrap();
+                }
+                let turns = (1..=length)
+                    .find_map(|cost| table.search(&cube, cost, &control).unwrap().solution)
+                    .unwrap();
+                assert_eq!(cube.after(&turns), Cube::SOLVED);
+                assert_eq!(turns.len(), usize::from(hunt.best_length().min(length)));
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The search for ever shorter solutions of one cube, through ever longer first phases.
+
+use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::TwoPhase;
+use super::phase2::LONGEST;
+use super::sweep::{Start, Sweep};
+use crate::control::{Control, Stop};
+use crate::cube3::cube::Cube;
+use crate::cube3::symmetry::views;
+use crate::cube3::turn::Turn;
+
+/// Every position has a solution of this many face turns.
+pub const GODS_NUMBER: u8 = 20;
+
+/// Premoves leave at least this many turns to phase one, since few positions need fewer.
+const SHORTEST_AFTER_PREMOVES: u8 = 8;
+/// From this length on, a sweep takes long enough to share among threads.
+const SHARED_LENGTH: u8 = 13;
+/// After a sweep of more nodes than this, the next would take over a few milliseconds.
+const CHEAP_SWEEP: u64 = 20_000;
+
+pub(in crate::cube3) struct Hunt {
+    /// They may be exchanged between sweeps.
+    pub tables: Arc<TwoPhase>,
+    pub(super) views: [Cube; 6],
+    best: Mutex<Option<Vec<Turn>>>,
+    /// The length of `best`, or one more than the longest solution that is of interest.
+    best_length: AtomicU8,
+    /// First phases of all smaller lengths have been tried.
+    next_length: u8,
+    /// The same, in at least one view.
+    settled_length: u8,
+    /// The nodes in the last sweep.
+    last_work: u64,
+    /// The nodes that `take_work` has not yet told of.
+    untold_work: u64,
+}
+
+impl Hunt {
+    /// Looks for solutions of at most `longest` turns.
+    pub fn new(tables: Arc<TwoPhase>, cube: &Cube, longest: u8) -> Self {
+        let best_length = AtomicU8::new(longest + 1);
+        Self {
+            tables,
+            views: views(cube),
+            best: Mutex::new(None),
+            best_length,
+            next_length: 0,
+            settled_length: 0,
+            last_work: 0,
+            untold_work: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn best_length(&self) -> u8 {
+        self.best_length.load(Ordering::Relaxed)
+    }
+
+    pub fn best(&self) -> Option<Vec<Turn>> {
+        self.best.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn last_work(&self) -> u64 {
+        self.last_work
+    }
+
+    pub fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.untold_work)
+    }
+
+    /// No solution has fewer face turns than this.
+    pub fn lower_bound(&self) -> u8 {
+        // A solution that was missed has a first phase that was not tried, or too long a second.
+        self.best_length().min(self.next_length.max(self.settled_length)).min(LONGEST + 1)
+    }
+
+    /// Whether longer first phases could still give a shorter solution.
+    pub fn can_improve(&self) -> bool {
+        self.next_length < self.best_length().min(GODS_NUMBER + 1)
+    }
+
+    /// Keeps `turns` if they are the shortest so far and do solve the cube.
+    pub(super) fn offer(&self, turns: Vec<Turn>) -> bool {
+        let solves = self.views[0].after(&turns) == Cube::SOLVED;
+        debug_assert!(solves);
+        let mut best = self.best.lock().unwrap_or_else(PoisonError::into_inner);
+        if solves && turns.len() < self.best_length().into() {
+            self.best_length.store(turns.len() as u8, Ordering::Relaxed);
+            *best = Some(turns);
+        }
+        solves
+    }
+
+    /// Tries the next length of first phase, but stops, leaving it untried, at a solution of `enough` turns.
+    pub fn deepen(&mut self, enough: u8, use_threads: bool, control: &Control) -> Result<(), Stop> {
+        let length = self.next_length;
+        let views = (0..6).filter(|&view| !self.views[..view].contains(&self.views[view]));
+        // With more than half as premoves, the inverse's view would have found the same solutions.
+        let most_premoves = length.saturating_sub(SHORTEST_AFTER_PREMOVES).min(length / 2);
+        let starts =
+            |view: usize| (0..=most_premoves).map(move |premoves| Start { view: view as u8, premoves });
+        let starts: Vec<Start> = views.flat_map(starts).collect();
+        let sweep = |starts: &[Start]| Sweep::run(self, starts, length, enough, control);
+        self.last_work = if use_threads && length >= SHARED_LENGTH {
+            starts.par_chunks(1).with_max_len(1).map(sweep).sum()
+        } else {
+            sweep(&starts)
+        }?;
+        self.untold_work += self.last_work;
+        self.next_length += u8::from(self.best_length() > enough);
+        Ok(())
+    }
+
+    /// Raises the lower bound past `length`, unless that gets costly. One view is enough for it.
+    ///
+    /// It does get costly near Kociemba's subgroup, where short first phases abound.
+    pub fn settle(&mut self, length: u8, control: &Control) -> Result<(), Stop> {
+        let mut work = 0;
+        while self.lower_bound() < self.best_length().min(length + 1).min(LONGEST + 1) && work < CHEAP_SWEEP {
+            let next = self.lower_bound();
+            work = Sweep::run(self, &[Start { view: 0, premoves: 0 }], next, 0, control)?;
+            self.settled_length = next + 1;
+        }
+        Ok(())
+    }
+}
