@@ -8,8 +8,9 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Instant, SystemTime};
 use std::{env, fs};
 
+use polytwist::Metric;
 use polytwist::control::Control;
-use polytwist::cube3::{Answer, Cube, Effort, FaceOrder, Metric, Solver, Turn};
+use polytwist::cube3::{Answer, Cube, Effort, FaceOrder, Solver, Turn};
 use polytwist::table::{Cache, Resources};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -166,7 +167,8 @@ impl Drop for Peer {
 }
 
 fn two_phase(cubes: &[Cube], max_length: usize) {
-    let (effort, control) = (Effort { max_length: Some(max_length), time: None }, Control::default());
+    let (effort, control) =
+        (Effort { max_length: Some(max_length), ..Effort::default() }, Control::default());
     let ours = |name, memory| {
         let solver = solver(memory);
         solver.prepare(&control).unwrap();
@@ -191,7 +193,7 @@ fn two_phase(cubes: &[Cube], max_length: usize) {
 }
 
 fn optimally(solver: &Solver, cube: &Cube) -> Answer {
-    let answer = solver.solve_optimally(cube, Metric::Half, &Control::default());
+    let answer = solver.solve_optimally(cube, Metric::Half, None, &Control::default());
     assert!(answer.is_optimal());
     answer
 }

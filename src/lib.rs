@@ -15,6 +15,8 @@ pub mod format;
 pub mod geometry;
 pub mod structure;
 
+pub mod cube3;
+
 mod error;
 
 pub mod catalog;

@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use polytwist::control::{Control, Stop};
-use polytwist::cube3::{Answer, Cube, Effort, FaceOrder, FaceletError, Metric, Solver, Turn, Unsolvable};
+use polytwist::cube3::{Answer, Cube, Effort, FaceOrder, FaceletError, Solver, Turn, Unsolvable};
 use polytwist::table::{Cache, Resources};
+use polytwist::{Goal, Metric, Puzzle, SolveOptions};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -38,7 +39,7 @@ fn replayed_length(cube: &Cube, answer: &Answer) -> usize {
 }
 
 fn optimal_length(solver: &Solver, cube: &Cube, metric: Metric) -> usize {
-    let answer = solver.solve_optimally(cube, metric, &Control::default());
+    let answer = solver.solve_optimally(cube, metric, None, &Control::default());
     assert!(answer.is_optimal() && answer.stop.is_none());
     replayed_length(cube, &answer)
 }
@@ -131,7 +132,7 @@ fn the_large_tables_solve_and_survive_a_useless_cache() {
     let not_a_folder = tempfile::NamedTempFile::new().unwrap();
     let solver = Solver::new(Resources { memory: 700 << 20, cache: Some(Cache::new(not_a_folder.path())) });
     solver.prepare(&Control::default()).unwrap();
-    let effort = Effort { max_length: Some(19), time: None };
+    let effort = Effort { max_length: Some(19), ..Effort::default() };
     for cube in random_cubes(2, 50) {
         assert!(replayed_length(&cube, &solver.solve(&cube, effort, &Control::default())) <= 19);
         let scramble = solver.scramble(&cube, &Control::default()).unwrap();
@@ -147,11 +148,36 @@ fn the_large_tables_solve_and_survive_a_useless_cache() {
 #[test]
 fn limits_that_cannot_be_met_still_give_an_answer() {
     let (cube, control) = (random_cubes(4, 1)[0], Control::default());
-    let no_time = SOLVER.solve(&cube, Effort { max_length: None, time: Some(Duration::ZERO) }, &control);
+    let no_time = SOLVER.solve(&cube, Effort { time: Some(Duration::ZERO), ..Effort::default() }, &control);
     assert!(replayed_length(&cube, &no_time) <= 20);
     assert_eq!(no_time.stop, Some(Stop::OutOfTime));
-    let too_short = SOLVER.solve(&cube, Effort { max_length: Some(11), time: None }, &control);
+    let too_short = SOLVER.solve(&cube, Effort { max_length: Some(11), ..Effort::default() }, &control);
     assert!(replayed_length(&cube, &too_short) <= 20 && too_short.lower_bound > 11);
+}
+
+#[test]
+fn a_length_in_quarter_turns_can_be_asked_for() {
+    let effort = Effort { metric: Metric::Quarter, max_length: Some(25), time: None };
+    for cube in random_cubes(7, 10) {
+        let turns = SOLVER.solve(&cube, effort, &Control::default()).turns.unwrap();
+        assert_eq!(cube.after(&turns), Cube::SOLVED);
+        assert!(turns.iter().map(|turn| 2 - turn.quarters() % 2).sum::<usize>() <= 25);
+    }
+}
+
+#[test]
+fn the_general_solver_hands_a_3x3x3_to_these() {
+    let puzzle = Puzzle::new("c f 1/3").unwrap();
+    let problem = puzzle.problem(Goal::solved(puzzle.definition()));
+    let (solver, control) = (polytwist::Solver::new(problem, SolveOptions::default()), Control::default());
+    for index in 0..20 {
+        let state = puzzle.random_position(8, index).unwrap();
+        let (solution, scramble) =
+            (solver.solve(&state, &control).unwrap(), solver.scramble(&state, &control).unwrap());
+        assert!(solution.length() <= 20 && scramble.length() <= 20 && !solution.is_optimal());
+        assert_eq!(puzzle.after(&scramble.to_string()).unwrap(), state);
+        assert_eq!(after(&format!("{scramble} {solution}")), Cube::SOLVED);
+    }
 }
 
 #[test]
@@ -162,7 +188,7 @@ fn a_cancelled_search_keeps_its_best_solution_and_its_proof() {
             switch.cancel();
         }
     });
-    let answer = SOLVER.solve_optimally(&cube, Metric::Half, &control);
+    let answer = SOLVER.solve_optimally(&cube, Metric::Half, None, &control);
     assert!(replayed_length(&cube, &answer) >= 20);
     assert_eq!((answer.lower_bound, answer.stop), (15, Some(Stop::Cancelled)));
 }

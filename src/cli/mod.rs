@@ -5,6 +5,7 @@ mod apply;
 mod args;
 mod batch;
 mod catalog;
+mod cube;
 mod failure;
 mod input;
 mod manual;
@@ -60,6 +61,8 @@ enum Command {
     Apply(apply::Args),
     /// Expand, invert, simplify, mirror and measure an alg
     Alg(algs::Args),
+    /// Solve 3x3x3 cubes line by line, as the Twentyseven solver does; build their large tables
+    Cube(cube::Args),
     /// The named puzzles
     List,
     /// The critical depths of one cut, and the puzzle at and between them
@@ -80,6 +83,7 @@ pub fn main() -> ExitCode {
         Some(Command::Scramble(args)) => scramble::run(&args, session),
         Some(Command::Apply(args)) => apply::run(&args, session),
         Some(Command::Alg(args)) => algs::run(&args, session),
+        Some(Command::Cube(args)) => cube::run(&args, session),
         Some(Command::List) => catalog::list(session),
         Some(Command::Depths(args)) => catalog::depths(&args, session),
         Some(Command::Completions(args)) => manual::completions(&args, Cli::command()),

@@ -13,6 +13,7 @@
 //! # Ok::<(), polytwist::cube3::FaceletError>(())
 //! ```
 
+mod adapter;
 mod arrangement;
 mod ball;
 mod cosets;
@@ -20,6 +21,7 @@ mod cube;
 mod facelets;
 mod lanes;
 mod optimal;
+mod recognise;
 mod solver;
 mod stock;
 mod stored;
@@ -28,16 +30,8 @@ mod symmetry;
 mod turn;
 mod two_phase;
 
+pub(crate) use adapter::Adapter;
 pub use cube::{Cube, Unsolvable};
 pub use facelets::{FaceOrder, FaceletError};
 pub use solver::{Answer, Effort, Solver};
 pub use turn::{Face, NotATurn, Turn};
-
-/// How turns are counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Metric {
-    /// Every face turn counts 1.
-    Half,
-    /// A half turn counts 2.
-    Quarter,
-}

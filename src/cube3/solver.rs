@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::Metric;
 use super::cube::{CORNERS, Cube};
 use super::stock::Stock;
-use super::turn::{Turn, inverted};
+use super::turn::{Turn, inverted, length};
 use super::two_phase::{GODS_NUMBER, Hunt};
 use crate::control::{Control, Stop};
+use crate::puzzle::Metric;
 use crate::table::Resources;
 
 /// Up to this distance, a shortest solution is cheap to find and needs only the smallest tables.
@@ -22,7 +22,9 @@ const HUNT_SHARE: f64 = 0.15;
 /// When a search for a short solution may stop. By default, at the first one of at most 20 face turns.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Effort {
-    /// Stop at the first solution of at most this many face turns.
+    /// How length is counted.
+    pub metric: Metric,
+    /// Stop at the first solution this short.
     pub max_length: Option<usize>,
     /// Look this long for solutions shorter than the first.
     pub time: Option<Duration>,
@@ -44,7 +46,7 @@ pub struct Answer {
 impl Answer {
     /// The length of the solution in the answer's metric.
     pub fn length(&self) -> Option<usize> {
-        Some(self.turns.as_ref()?.iter().map(|turn| usize::from(turn.cost(self.metric))).sum())
+        Some(length(self.turns.as_ref()?, self.metric))
     }
 
     /// Whether the solution is proven to be a shortest one.
@@ -97,11 +99,20 @@ impl Solver {
         if metric == Metric::Half { self.prepare(control) } else { Ok(()) }
     }
 
-    /// Finds a short solution in face turns. A cube within ten turns of solved gets a shortest one.
+    /// Loads now the cached tables that solving would load later: the optimal search's too, if given its metric.
+    pub fn load(&self, optimal: Option<Metric>, control: &Control) -> Result<(), Stop> {
+        self.stock.small(control)?;
+        if let Some(metric) = optimal {
+            self.stock.pruning(metric, 0.0, true, control)?;
+        }
+        if self.stock.large_would_pay(0, u64::MAX, false) { self.prepare(control) } else { Ok(()) }
+    }
+
+    /// Finds a short solution. A cube within ten moves of solved gets a shortest one.
     ///
     /// If [`Effort::max_length`] cannot be met, the answer is the shortest solution that was found.
     pub fn solve(&self, cube: &Cube, effort: Effort, control: &Control) -> Answer {
-        let mut answer = Answer::unknown(Metric::Half);
+        let mut answer = Answer::unknown(effort.metric);
         answer.stop = self.shorten(cube, effort, &mut answer, control).err();
         answer
     }
@@ -113,12 +124,13 @@ impl Solver {
         answer: &mut Answer,
         control: &Control,
     ) -> Result<(), Stop> {
-        let max_length = effort.max_length.map(|length| length.min(30) as u8);
-        let first = max_length.unwrap_or(0).max(GODS_NUMBER);
+        let max_length = effort.max_length.map(|length| length.min(60) as u8);
+        let first = max_length.filter(|_| effort.metric == Metric::Half).unwrap_or(0).max(GODS_NUMBER);
         let mut hunt = self.begin(cube, first, answer, control)?;
         let timed = effort.time.map_or_else(|| control.clone(), |time| control.with_time_limit(time));
         self.close_in(cube, &mut hunt, answer, Self::near(answer), control)?;
-        let enough = max_length.unwrap_or(if effort.time.is_some() { 0 } else { first });
+        hunt.count_in(effort.metric);
+        let enough = max_length.unwrap_or(if effort.time.is_some() { 0 } else { u8::MAX });
         while !answer.is_optimal() && hunt.best_length() > enough && hunt.can_improve() {
             if effort.time.is_none() && answer.lower_bound > enough.into() {
                 break;
@@ -135,7 +147,7 @@ impl Solver {
     fn begin(&self, cube: &Cube, longest: u8, answer: &mut Answer, control: &Control) -> Result<Hunt, Stop> {
         let mut hunt = Hunt::new(self.stock.two_phase(control)?, cube, longest);
         while hunt.best_length() > longest && hunt.can_improve() {
-            self.deepen(&mut hunt, longest, answer.metric == Metric::Half, control)?;
+            self.deepen(&mut hunt, longest, true, control)?;
         }
         self.stock.large_would_pay(hunt.take_work(), 0, false);
         answer.learn(&hunt);
@@ -174,12 +186,22 @@ impl Solver {
 
     /// Finds a shortest solution, on all the threads of the current pool.
     ///
-    /// If it is stopped, the answer has the best solution so far and the lower bound that was proven.
-    pub fn solve_optimally(&self, cube: &Cube, metric: Metric, control: &Control) -> Answer {
+    /// If it is stopped, or proves that no solution is `within` that many moves, the answer has
+    /// the best solution so far and the lower bound that was proven.
+    pub fn solve_optimally(
+        &self,
+        cube: &Cube,
+        metric: Metric,
+        within: Option<usize>,
+        control: &Control,
+    ) -> Answer {
         let mut answer = Answer::unknown(metric);
         let hunt = self.begin(cube, GODS_NUMBER + 2, &mut answer, control);
-        answer.stop =
-            hunt.and_then(|mut hunt| self.close_in(cube, &mut hunt, &mut answer, usize::MAX, control)).err();
+        answer.stop = hunt
+            .and_then(|mut hunt| {
+                self.close_in(cube, &mut hunt, &mut answer, within.unwrap_or(usize::MAX), control)
+            })
+            .err();
         answer
     }
 

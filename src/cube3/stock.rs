@@ -5,10 +5,10 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Metric;
 use super::optimal::{PruningTable, Size};
 use super::two_phase::TwoPhase;
 use crate::control::{Control, Stop};
+use crate::puzzle::Metric;
 use crate::table::Resources;
 
 /// The price of building a byte of pruning table.
@@ -94,7 +94,7 @@ impl Stock {
     pub fn large_would_pay(&self, done: u64, upcoming: u64, may_build: bool) -> bool {
         let mut held = self.lock();
         held.small_work += done;
-        let work = held.small_work + upcoming;
+        let work = held.small_work.saturating_add(upcoming);
         held.large.is_none()
             && held.bytes() + TwoPhase::LARGE_BYTES <= self.resources.memory
             && work > LARGE_LOAD_PRICE

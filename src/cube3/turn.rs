@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::Metric;
+use crate::puzzle::Metric;
 
 /// A face of the cube.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -145,6 +145,10 @@ impl fmt::Debug for Turn {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)
     }
+}
+
+pub(super) fn length(turns: &[Turn], metric: Metric) -> usize {
+    turns.iter().map(|turn| usize::from(turn.cost(metric))).sum()
 }
 
 /// The turns that undo `turns`.

@@ -8,6 +8,7 @@ use std::time::Duration;
 pub use solution::Solution;
 
 use crate::control::{Control, Stop};
+use crate::cube3;
 use crate::error::Error;
 use crate::puzzle::{Metric, State};
 use crate::structure::Problem;
@@ -31,21 +32,32 @@ pub struct SolveOptions {
 pub struct Solver {
     problem: Arc<Problem>,
     options: SolveOptions,
+    /// Present if the problem is a 3x3x3.
+    cube: Option<cube3::Adapter>,
 }
 
 impl Solver {
     /// A solver that has not yet prepared anything.
     pub fn new(problem: Arc<Problem>, options: SolveOptions) -> Self {
-        Self { problem, options }
+        let cube = cube3::Adapter::new(&problem, &options.resources);
+        Self { problem, options, cube }
     }
 
     /// Whether one position keeps every thread busy. If not, a batch gains by solving several at once.
     pub fn uses_all_threads(&self) -> bool {
-        true
+        self.cube.is_none()
     }
 
     /// A short solution. Once one is known, cancelling returns the best so far.
-    pub fn solve(&self, state: &State, _control: &Control) -> Result<Solution, Error> {
+    pub fn solve(&self, state: &State, control: &Control) -> Result<Solution, Error> {
+        let SolveOptions { metric, max_length, time, .. } = self.options;
+        let effort = cube3::Effort { metric, max_length, time };
+        if let Some(found) = self.cube.as_ref().and_then(|cube| cube.solve(state, effort, control)) {
+            let steps = found.steps.ok_or(found.stop.unwrap_or(Stop::OutOfBudget))?;
+            let is_optimal = self.problem.moves().length(&steps, metric) == found.lower_bound;
+            return Ok(Solution::checked(&self.problem, state, steps, metric, is_optimal)
+                .ok_or(Stop::OutOfBudget)?);
+        }
         self.problem.check(state)?;
         Solution::checked(&self.problem, state, Vec::new(), self.options.metric, true)
             .ok_or(Stop::OutOfBudget.into())
@@ -53,6 +65,10 @@ impl Solver {
 
     /// Moves that make `state` from solved. They depend on no clock, thread count or cache.
     pub fn scramble(&self, state: &State, control: &Control) -> Result<Solution, Error> {
+        if let Some(steps) = self.cube.as_ref().and_then(|cube| cube.scramble(state, control)) {
+            let scramble = Solution::making(&self.problem, state, steps?, self.options.metric);
+            return Ok(scramble.ok_or(Stop::OutOfBudget)?);
+        }
         self.solve(state, control)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::puzzle::{Metric, State, Step};
+use crate::puzzle::{Metric, MoveSet, State, Step};
 use crate::structure::Problem;
 
 /// Moves that take a position to the goal. It prints as SiGN.
@@ -25,12 +25,17 @@ impl Solution {
     ) -> Option<Self> {
         let moves = problem.moves();
         let is_met = problem.goal().is_met(&moves.after(state, &steps));
-        is_met.then(|| Self {
-            text: moves.write(&steps),
-            length: moves.length(&steps, metric),
-            steps,
-            is_optimal,
-        })
+        is_met.then(|| Self::new(moves, steps, metric, is_optimal))
+    }
+
+    /// Replays `steps` from solved. `None` unless they make exactly `state`.
+    pub(crate) fn making(problem: &Problem, state: &State, steps: Vec<Step>, metric: Metric) -> Option<Self> {
+        let is_made = problem.moves().after(problem.definition().solved(), &steps) == *state;
+        is_made.then(|| Self::new(problem.moves(), steps, metric, false))
+    }
+
+    fn new(moves: &MoveSet, steps: Vec<Step>, metric: Metric, is_optimal: bool) -> Self {
+        Self { text: moves.write(&steps), length: moves.length(&steps, metric), steps, is_optimal }
     }
 
     /// The moves, as places in the problem's move set.

@@ -47,7 +47,7 @@ impl Findings {
     /// Adds a view's bound, and says whether a solution of `remaining` turns is still possible.
     #[inline(always)]
     fn with(self, view: usize, bound: u32, remaining: u8) -> (Self, bool) {
-        let new = Self(self.0 | bound << (4 * view)).closing(view, bound == remaining.into());
+        let new = Self(self.0 | bound << (4 * view)).closing(view, bound == u32::from(remaining));
         // Adding one to three closed axes carries.
         let (far, near) = (new.0 >> Self::CLOSED & 7, new.0 >> (Self::CLOSED + 3));
         let is_shut = ((far + 1) | (near + 1)) & 8 != 0;

@@ -11,11 +11,11 @@ use descent::Descent;
 use rayon::prelude::*;
 pub(super) use table::{PruningTable, Size};
 
-use super::Metric;
 use super::cube::Cube;
 use super::symmetry::Symmetry;
 use super::turn::{Turn, TurnSet};
 use crate::control::{Control, Stop};
+use crate::puzzle::Metric;
 
 /// The first turns of some solutions: a share of the work for one thread.
 struct Opening {

@@ -7,7 +7,6 @@
 use rayon::prelude::*;
 
 use crate::control::{Control, Stop};
-use crate::cube3::Metric;
 use crate::cube3::ball::{Ball, Graph, Layer};
 use crate::cube3::cosets::{CosetGraph, Cosets, EDGE_CASES, FLIPS, Place};
 use crate::cube3::stored::load_or_build;
@@ -15,6 +14,7 @@ use crate::cube3::subgroup::Layers::{self, Named, Unknown, Unnamed};
 use crate::cube3::subgroup::Subgroup;
 use crate::cube3::subgroup::Twists::{self, Exact, LayerSums, PairDifferences, UpToLayerShift};
 use crate::cube3::turn::TurnSet;
+use crate::puzzle::Metric;
 use crate::table::{Cache, Key, Table};
 
 /// The low and the high bits of 62 entries, each word topped by two bits of their least distance.

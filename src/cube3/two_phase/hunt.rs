@@ -11,7 +11,8 @@ use super::sweep::{Start, Sweep};
 use crate::control::{Control, Stop};
 use crate::cube3::cube::Cube;
 use crate::cube3::symmetry::views;
-use crate::cube3::turn::Turn;
+use crate::cube3::turn::{Turn, length};
+use crate::puzzle::Metric;
 
 /// Every position has a solution of this many face turns.
 pub const GODS_NUMBER: u8 = 20;
@@ -30,6 +31,8 @@ pub(in crate::cube3) struct Hunt {
     best: Mutex<Option<Vec<Turn>>>,
     /// The length of `best`, or one more than the longest solution that is of interest.
     best_length: AtomicU8,
+    /// How `best_length` is counted.
+    metric: Metric,
     /// First phases of all smaller lengths have been tried.
     next_length: u8,
     /// The same, in at least one view.
@@ -49,6 +52,7 @@ impl Hunt {
             views: views(cube),
             best: Mutex::new(None),
             best_length,
+            metric: Metric::Half,
             next_length: 0,
             settled_length: 0,
             last_work: 0,
@@ -59,6 +63,18 @@ impl Hunt {
     #[inline(always)]
     pub fn best_length(&self) -> u8 {
         self.best_length.load(Ordering::Relaxed)
+    }
+
+    /// From now on, keeps whichever solution of at most 20 face turns is shortest in `metric`.
+    pub fn count_in(&mut self, metric: Metric) {
+        self.metric = metric;
+        self.best_length = AtomicU8::new(self.best().map_or(u8::MAX, |turns| length(&turns, metric) as u8));
+    }
+
+    /// A solution is of interest only if it has fewer face turns than this.
+    #[inline(always)]
+    pub fn face_turn_limit(&self) -> u8 {
+        self.best_length().min(if self.metric == Metric::Half { u8::MAX } else { GODS_NUMBER + 1 })
     }
 
     pub fn best(&self) -> Option<Vec<Turn>> {
@@ -75,6 +91,9 @@ impl Hunt {
 
     /// No solution has fewer face turns than this.
     pub fn lower_bound(&self) -> u8 {
+        if self.metric != Metric::Half {
+            return 0;
+        }
         // A solution that was missed has a first phase that was not tried, or too long a second.
         self.best_length().min(self.next_length.max(self.settled_length)).min(LONGEST + 1)
     }
@@ -84,16 +103,18 @@ impl Hunt {
         self.next_length < self.best_length().min(GODS_NUMBER + 1)
     }
 
-    /// Keeps `turns` if they are the shortest so far and do solve the cube.
+    /// Keeps `turns` if they are the shortest so far and do solve the cube, and says whether it did.
     pub(super) fn offer(&self, turns: Vec<Turn>) -> bool {
         let solves = self.views[0].after(&turns) == Cube::SOLVED;
         debug_assert!(solves);
         let mut best = self.best.lock().unwrap_or_else(PoisonError::into_inner);
-        if solves && turns.len() < self.best_length().into() {
-            self.best_length.store(turns.len() as u8, Ordering::Relaxed);
+        let length = length(&turns, self.metric) as u8;
+        let is_better = solves && length < self.best_length();
+        if is_better {
+            self.best_length.store(length, Ordering::Relaxed);
             *best = Some(turns);
         }
-        solves
+        is_better
     }
 
     /// Tries the next length of first phase, but stops, leaving it untried, at a solution of `enough` turns.

@@ -83,7 +83,8 @@ impl PhaseOne {
         // The farthest go in last, so that only they are left out of the few buckets that overflow.
         for farthest in [false, true] {
             for (class, (_, near)) in classes.iter().enumerate() {
-                let is_due = |&&(_, entry): &&(u32, u32)| (entry >> Turn::COUNT == NEAR.into()) == farthest;
+                let is_due =
+                    |&&(_, entry): &&(u32, u32)| (entry >> Turn::COUNT == u32::from(NEAR)) == farthest;
                 for &(edges, entry) in near.iter().filter(is_due) {
                     let address = scatter(class * EDGE_CASES + edges as usize);
                     let bucket = (address >> TAG_BITS) as usize;

@@ -186,7 +186,7 @@ impl<'a> Sweep<'a> {
     /// The most turns that phase two may take to improve on the best solution.
     #[inline(always)]
     fn limit(&self) -> Option<u8> {
-        Some(self.hunt.best_length().checked_sub(self.length + 1)?.min(LONGEST))
+        Some(self.hunt.face_turn_limit().checked_sub(self.length + 1)?.min(LONGEST))
     }
 
     #[inline(always)]
