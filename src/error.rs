@@ -34,6 +34,8 @@ pub enum Cause {
     Name(#[from] NameError),
     #[error(transparent)]
     Position(#[from] PositionError),
+    #[error(transparent)]
+    Picture(#[from] PictureError),
     #[error("only a puzzle built from cuts has {0}; this one is defined by its permutations")]
     NeedsCuts(&'static str),
     #[error("these options leave no piece")]
@@ -50,6 +52,29 @@ pub enum Cause {
     Unreachable(#[from] Unreachable),
     #[error(transparent)]
     Stopped(#[from] Stop),
+}
+
+/// Why a picture cannot be drawn.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)] // The messages say it.
+pub enum PictureError {
+    #[error("`{0}` is no colour set; write `colorblind`, or faces and colours as in `U=yellow,F=#0a0`")]
+    BadColourSet(String),
+    #[error("this puzzle has no face `{name}`; its faces are {faces}")]
+    UnknownFace { name: String, faces: String },
+    #[error("`{0}` is no colour; write a CSS name such as `orange`, or `#ff8000`")]
+    BadColour(String),
+    #[error("this is no SVG picture: {0}")]
+    BadSvg(String),
+    #[error("this picture has no sticker of the puzzle; give each an id such as `{0}-l0-o0`")]
+    NoStickers(String),
+    #[error("`{id}` is no sticker: the slots of {orbit} are numbered from 0 to {last}")]
+    NoSuchSlot { id: String, orbit: String, last: usize },
+    #[error("a picture of your own has only its one view")]
+    OneView,
+    #[error("{what} may have at most {most} {unit}")]
+    TooLarge { what: &'static str, most: usize, unit: &'static str },
 }
 
 /// A place in some text of the user's.

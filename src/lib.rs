@@ -22,6 +22,8 @@ mod error;
 pub mod catalog;
 pub mod solve;
 
+pub mod render;
+
 pub mod report;
 
 #[cfg(feature = "cli")]
@@ -30,7 +32,7 @@ pub mod cli;
 
 pub use catalog::{GoalOptions, Puzzle, PuzzleOptions};
 pub use control::Control;
-pub use error::{Cause, Error, Place};
+pub use error::{Cause, Error, PictureError, Place};
 pub use format::DefinitionBuilder;
 pub use puzzle::{Goal, Metric, State};
 pub use solve::{Solution, SolveOptions, Solver};

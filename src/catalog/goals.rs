@@ -40,19 +40,24 @@ impl Puzzle {
         Ok(())
     }
 
-    /// The solved position with what does not matter hidden, unless everything matters.
-    pub(crate) fn goal_mask(&self, options: &GoalOptions) -> Result<Option<State>, Error> {
+    /// The pieces that the lists of a goal name.
+    pub(crate) fn goal_pieces(&self, options: &GoalOptions) -> Result<GoalPieces, Error> {
         let find = |list: &Option<String>| {
             list.as_deref()
                 .map(|list| self.definition.find_pieces(list).map_err(Error::in_text(list)))
                 .transpose()
         };
-        let pieces = GoalPieces {
+        Ok(GoalPieces {
             only: find(&options.only)?,
             ignore: find(&options.ignore)?.unwrap_or_default(),
             orient_only: find(&options.orient_only)?.unwrap_or_default(),
             permute_only: find(&options.permute_only)?.unwrap_or_default(),
-        };
+        })
+    }
+
+    /// The solved position with what does not matter hidden, unless everything matters.
+    fn goal_mask(&self, options: &GoalOptions) -> Result<Option<State>, Error> {
+        let pieces = self.goal_pieces(options)?;
         let from_file = options.masks.iter().find(|mask| *mask != self.solved());
         if from_file.is_some_and(|first| {
             options.masks.len() < options.targets.len() || options.masks.iter().any(|mask| mask != first)

@@ -181,6 +181,10 @@ pub struct PositionArgs {
 }
 
 impl PositionArgs {
+    pub fn is_given(&self) -> bool {
+        self.facelets.is_some() || self.cycles.is_some() || self.state.is_some()
+    }
+
     /// The positions given, if any. A `.scr` file may hold several.
     pub fn read(&self, puzzle: &Puzzle) -> Result<Option<Vec<State>>, Failure> {
         Ok(match (&self.facelets, &self.cycles, &self.state) {
@@ -228,6 +232,11 @@ pub struct GoalArgs {
 }
 
 impl GoalArgs {
+    pub fn is_given(&self) -> bool {
+        let lists = [&self.only, &self.ignore, &self.orient_only, &self.permute_only, &self.goal];
+        self.fixed_frame || lists.iter().any(|list| !list.is_empty())
+    }
+
     pub fn options(&self, puzzle: &Puzzle) -> Result<GoalOptions, Failure> {
         let [only, ignore, orient_only, permute_only] =
             [&self.only, &self.ignore, &self.orient_only, &self.permute_only]

@@ -10,6 +10,7 @@ mod failure;
 mod input;
 mod manual;
 mod modes;
+mod picture;
 mod scramble;
 mod session;
 mod solve;

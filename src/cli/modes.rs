@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::args::{MetricArgs, PUZZLE_HELP, PuzzleArgs, SeedArgs};
+use super::picture::PictureArgs;
 use super::session::write_out;
 use super::{Failure, Outcome, Session};
 use crate::Puzzle;
@@ -23,6 +24,8 @@ pub struct Args {
     metric: MetricArgs,
     #[command(flatten)]
     seed: SeedArgs,
+    #[command(flatten)]
+    picture: PictureArgs,
     #[command(flatten)]
     options: PuzzleArgs,
 }
@@ -64,6 +67,10 @@ struct Output {
 }
 
 impl Output {
+    fn is_empty(&self) -> bool {
+        self.texts.is_empty() && self.keys.is_empty()
+    }
+
     fn add(&mut self, report: &(impl Serialize + Display), session: &Session) {
         match session.json.then(|| serde_json::to_value(report)) {
             Some(Ok(Value::Object(keys))) => self.keys.extend(keys),
@@ -111,7 +118,14 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         text.insert_str(0, &banner(&puzzle, format, session));
         output.add_file(key, text);
     }
-    if output.texts.is_empty() && output.keys.is_empty() {
+    if args.picture.is_asked(!output.is_empty())? {
+        match args.picture.run(&puzzle, &start, !output.is_empty(), session)? {
+            Some(svg) => output.add_file("svg", svg),
+            None if output.is_empty() => return Ok(super::Status::Done),
+            None => {}
+        }
+    }
+    if output.is_empty() {
         output.add(&Summary::new(&puzzle), session);
     }
     output.texts.extend((!output.keys.is_empty()).then(|| format!("{}\n", Value::Object(output.keys))));

@@ -18,6 +18,7 @@ mod solid;
 pub use critical::critical_depths;
 pub use description::{Cut, CutKind, Description, DescriptionError, Shape};
 pub use model::Model;
+pub(crate) use model::{Sticker, clip};
 pub use snap::DepthNote;
 
 use crate::puzzle::Definition;

@@ -54,6 +54,16 @@ impl GoalPieces {
 
     /// The solved state with what does not matter hidden. Naming a piece names its twins too.
     pub fn mask(&self, definition: &Definition) -> State {
+        State::from_keys(self.looks(definition))
+    }
+
+    /// For each point, whether its colour tells nothing that matters.
+    pub(crate) fn hidden(&self, definition: &Definition) -> Vec<bool> {
+        let is_hidden = |look: Look| matches!(look, Look::Ignored { .. } | Look::Twist { twist: 1.., .. });
+        self.looks(definition).into_iter().map(is_hidden).collect()
+    }
+
+    fn looks(&self, definition: &Definition) -> Vec<Look> {
         let labels = definition.solved.labels();
         let piece_of = |point: Point| {
             let orbit = definition.orbit_of(point);
@@ -67,7 +77,7 @@ impl GoalPieces {
         };
         let (only, ignore) = (self.only.as_deref().map(marked), marked(&self.ignore));
         let (orient, permute) = (marked(&self.orient_only), marked(&self.permute_only));
-        State::from_keys(labels.iter().zip(0..).map(|(&label, point)| {
+        let look = |(&label, point)| {
             let (piece, index) = (piece_of(point), definition.orbit_index(label));
             let (orbit, is) = (&definition.orbits[index], |marks: &[bool]| marks[piece as usize]);
             let (slot, twist) = orbit.split(label);
@@ -81,7 +91,8 @@ impl GoalPieces {
                 (false, true) => Look::Place(piece),
                 _ => Look::Exact(label),
             }
-        }))
+        };
+        labels.iter().zip(0..).map(look).collect()
     }
 }
 

@@ -161,7 +161,7 @@ impl Definition {
     }
 
     /// A rotation under the name that its axis gives it.
-    fn whole_turn(&self, turn: &Turn, times: i64) -> Written {
+    pub(super) fn whole_turn(&self, turn: &Turn, times: i64) -> Written {
         let family = self.whole_family(turn.axis);
         Written { amount: times * turn.amount * family.turns[0].amount, family: Arc::new(family) }
     }

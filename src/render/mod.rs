@@ -1,0 +1,153 @@
+//! Pictures of any puzzle in any position.
+//!
+//! A *figure* says where each point is drawn and a *palette* how each sticker looks. A position joins
+//! them as its *origins*: for each point, the home of the sticker that is there.
+
+mod animation;
+mod colour;
+mod document;
+#[cfg(feature = "cli")]
+mod drawing;
+mod figure;
+mod flat;
+mod grid;
+#[cfg(feature = "cli")]
+mod lettering;
+mod palette;
+#[cfg(feature = "cli")]
+mod png;
+mod solid;
+
+pub(crate) use colour::Colour;
+pub(crate) use figure::Figure;
+pub(crate) use palette::Palette;
+
+use crate::catalog::{GoalOptions, Puzzle};
+use crate::error::{Cause, Error, PictureError};
+use crate::perm::Point;
+use crate::puzzle::{Alg, State};
+use document::Pen;
+use solid::Camera;
+
+/// How a puzzle is looked at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum View {
+    /// Unfolded. A puzzle with no cuts is a grid for each orbit.
+    #[default]
+    Net,
+    /// In perspective, shaded.
+    Solid,
+    /// The top face and the stickers that border it, as on an alg sheet.
+    Top,
+}
+
+/// A user's own picture of one puzzle, reduced to outlines and colours.
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    figure: Figure,
+    /// The colour of each point that is drawn.
+    colours: Vec<Option<Colour>>,
+}
+
+/// How pictures look. The default is the net in the usual colours.
+#[derive(Clone, Debug, Default)]
+pub struct PictureOptions {
+    /// The view.
+    pub view: View,
+    /// Each sticker carries its number.
+    pub labels: bool,
+    /// Faces and their colours, or a ready set, or both: `"U=yellow,D=#fff"`, `"colorblind"`.
+    pub colors: Option<String>,
+    /// What does not matter to this goal is grey.
+    pub goal: GoalOptions,
+    /// A picture to use in place of the net.
+    pub drawing: Option<Drawing>,
+}
+
+/// Draws positions of one puzzle.
+///
+/// ```
+/// use polytwist::render::{Artist, PictureOptions};
+///
+/// let puzzle = polytwist::Puzzle::new("skewb")?;
+/// let artist = Artist::new(&puzzle, &PictureOptions::default())?;
+/// let svg = artist.svg(puzzle.solved(), &puzzle.alg("R U")?)?;
+/// assert_eq!(svg.matches("<polygon").count(), 30);
+/// # Ok::<(), polytwist::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Artist<'a> {
+    puzzle: &'a Puzzle,
+    view: View,
+    pub(crate) figure: Figure,
+    pub(crate) palette: Palette,
+    /// The number of each sticker, if they are shown.
+    numbers: Option<Vec<u32>>,
+}
+
+impl<'a> Artist<'a> {
+    /// Lays the puzzle out.
+    pub fn new(puzzle: &'a Puzzle, options: &PictureOptions) -> Result<Self, Error> {
+        let definition = &puzzle.full;
+        let figure = match (&options.drawing, puzzle.model(), options.view) {
+            (Some(drawing), _, View::Net) if drawing.colours.len() == definition.points() => {
+                drawing.figure.clone()
+            }
+            (Some(_), _, View::Net) => {
+                return Err(PictureError::NoStickers(definition.orbits[0].name.clone()).into());
+            }
+            (Some(_), ..) => return Err(PictureError::OneView.into()),
+            (None, Some(model), View::Net) => flat::net(model, definition),
+            (None, Some(model), View::Top) => flat::top(model, definition),
+            (None, Some(model), View::Solid) => Camera::new(model, definition).still(),
+            (None, None, View::Net) => grid::figure(definition, puzzle.moves()),
+            (None, None, _) => return Err(Cause::NeedsCuts("a solid or a top view").into()),
+        };
+        let numbers = options.labels.then(|| sticker_numbers(puzzle)).transpose()?;
+        Ok(Self { puzzle, view: options.view, figure, palette: Palette::new(puzzle, options)?, numbers })
+    }
+
+    /// The position after `alg` from `start`, as the text of an SVG file.
+    pub fn svg(&self, start: &State, alg: &Alg) -> Result<String, Error> {
+        Ok(self.pen().still(&self.figure, &origins(self.puzzle, start, alg)?).to_string() + "\n")
+    }
+
+    /// An SVG file that plays `alg` from `start` over and over, with no script.
+    pub fn animation(&self, start: &State, alg: &Alg) -> Result<String, Error> {
+        let origins = origins(self.puzzle, start, &Alg::default())?;
+        Ok(animation::document(self, origins, alg)?.to_string() + "\n")
+    }
+
+    /// The position after `alg` from `start`, as a PNG file whose longer side has `size` pixels.
+    #[cfg(feature = "cli")]
+    pub fn png(&self, start: &State, alg: &Alg, size: u32) -> Result<Vec<u8>, Error> {
+        let pen = Pen { write: lettering::strokes, ..self.pen() };
+        let document = pen.still(&self.figure, &origins(self.puzzle, start, alg)?);
+        Ok(png::encode(&document.to_string(), size)?)
+    }
+
+    fn pen(&self) -> Pen<'_> {
+        Pen {
+            definition: &self.puzzle.full,
+            palette: &self.palette,
+            numbers: self.numbers.as_deref(),
+            write: document::text,
+        }
+    }
+}
+
+/// For each point of the full puzzle, the home of the sticker that is there after `alg` from `start`.
+pub(crate) fn origins(puzzle: &Puzzle, start: &State, alg: &Alg) -> Result<Vec<Point>, Error> {
+    let before = puzzle.restored_transform(&puzzle.transform_to(start)?);
+    Ok(puzzle.full.effect(alg).applied_to(before.sources()))
+}
+
+/// The number of each point's sticker, from 1. The further points of an oriented centre have 0.
+pub(crate) fn sticker_numbers(puzzle: &Puzzle) -> Result<Vec<u32>, Error> {
+    if puzzle.model().is_none() {
+        return Ok((1..=puzzle.full.points() as u32).collect());
+    }
+    let mut numbers = vec![0; puzzle.full.points()];
+    puzzle.facelet_points()?.iter().zip(1..).for_each(|(&point, number)| numbers[point as usize] = number);
+    Ok(numbers)
+}

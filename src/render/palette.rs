@@ -1,0 +1,186 @@
+//! How each sticker looks, wherever it is.
+
+use rustc_hash::FxHashMap;
+
+use super::{Colour, PictureOptions};
+use crate::catalog::{GoalOptions, Puzzle};
+use crate::error::{Cause, Error, PictureError};
+use crate::perm::Point;
+use crate::puzzle::Definition;
+use crate::text::{At, Located, excerpt, is_blank, span_of};
+
+/// A colour, and the sign that is written on it.
+#[derive(Clone, Debug)]
+pub struct Paint {
+    pub colour: Colour,
+    pub sign: String,
+}
+
+/// The paints of a puzzle's stickers.
+#[derive(Clone, Debug)]
+pub struct Palette {
+    /// Those of the faces come first, in their order.
+    pub paints: Vec<Paint>,
+    /// For each sticker, by its home, its place in `paints`.
+    pub paint_of: Vec<u32>,
+}
+
+/// What the user says about colours.
+#[derive(Default)]
+struct Wishes {
+    is_colour_blind: bool,
+    faces: Vec<(usize, Colour)>,
+}
+
+impl From<Colour> for Paint {
+    fn from(colour: Colour) -> Self {
+        Self { colour, sign: String::new() }
+    }
+}
+
+impl Palette {
+    pub fn new(puzzle: &Puzzle, options: &PictureOptions) -> Result<Self, Error> {
+        let text = options.colors.as_deref().unwrap_or_default();
+        let wishes = Wishes::read(puzzle, text).map_err(Error::in_text(text))?;
+        let mut palette = match puzzle.model() {
+            Some(model) => {
+                let usual = model.solid.faces.iter().map(|face| Colour(face.colour)).collect();
+                Self::by_face(&puzzle.full, &wishes.applied_to(usual))
+            }
+            None if wishes.is_colour_blind => Self::by_piece(&puzzle.full, Colour::nth_for_colour_blind),
+            None => Self::by_piece(&puzzle.full, Colour::nth),
+        };
+        if let Some(drawing) = options.drawing.as_ref().filter(|_| text.is_empty()) {
+            let mut by_label = FxHashMap::default();
+            let labels = puzzle.full.solved().labels();
+            for (label, colour) in labels.iter().zip(&drawing.colours) {
+                colour.iter().for_each(|&colour| _ = by_label.entry(label).or_insert(colour));
+            }
+            for (point, label) in labels.iter().enumerate() {
+                palette.paint_of[point] = palette.paints.len() as u32;
+                palette.paints.push(by_label.get(label).copied().unwrap_or(Colour::GREY).into());
+            }
+        }
+        let hidden = palette.hidden(puzzle, &options.goal)?;
+        for (paint, _) in palette.paint_of.iter_mut().zip(hidden).filter(|(_, is_hidden)| *is_hidden) {
+            *paint = palette.paints.len() as u32;
+        }
+        palette.paints.push(Colour::GREY.into());
+        Ok(palette)
+    }
+
+    /// The paint of the sticker whose home is `origin`.
+    pub fn of(&self, origin: Point) -> &Paint {
+        &self.paints[self.paint_of[origin as usize] as usize]
+    }
+
+    /// An oriented centre shows how it is turned by one darker wedge.
+    fn by_face(definition: &Definition, colours: &[Colour]) -> Self {
+        let darker = colours.iter().map(|colour| colour.towards(Colour::BLACK, 0.4));
+        let paint = |point: Point| {
+            let orbit = definition.orbit_of(point);
+            let is_marked = orbit.twists > orbit.stickers() && orbit.split(point).1 == 0;
+            (definition.face_of(point).unwrap_or(0) + usize::from(is_marked) * colours.len()) as u32
+        };
+        Self {
+            paints: colours.iter().copied().chain(darker).map(Paint::from).collect(),
+            paint_of: (0..definition.points() as Point).map(paint).collect(),
+        }
+    }
+
+    /// A piece's marked sticker has its colour and number, and the others a tint, unless the file gives signs.
+    fn by_piece(definition: &Definition, nth: fn(usize) -> Colour) -> Self {
+        let mut paints = Vec::with_capacity(definition.points());
+        for orbit in &definition.orbits {
+            let pieces = definition.home_pieces(orbit);
+            let looks = pieces.iter().flat_map(|piece| (0..orbit.twists).map(|twist| piece.look(twist)));
+            paints.extend(looks.enumerate().map(|(index, (piece, sticker))| {
+                let colour = nth(piece as usize);
+                match orbit.symbols.get(index).cloned() {
+                    Some(sign) if orbit.twists == 1 => Paint { colour, sign },
+                    Some(sign) => {
+                        Paint { colour: [Colour::WHITE, Colour::PLASTIC][sticker as usize % 2], sign }
+                    }
+                    None if sticker == 0 => Paint { colour, sign: (u64::from(piece) + 1).to_string() },
+                    None => colour.towards(Colour::WHITE, 0.72).into(),
+                }
+            }));
+        }
+        Self { paints, paint_of: definition.solved().labels().to_vec() }
+    }
+
+    /// For each sticker, whether the options drop it or grey it, or the goal does not need it.
+    fn hidden(&self, puzzle: &Puzzle, goal: &GoalOptions) -> Result<Vec<bool>, Error> {
+        let by_lists = puzzle.goal_pieces(goal)?.hidden(puzzle.definition());
+        let kept = |point: Point| match &puzzle.projection {
+            Some(projection) => projection.point(point).map(|point| point as usize),
+            None => Some(point as usize),
+        };
+        let is_hidden = |point: Point| {
+            let kind = puzzle.full.orbit_of(point).kind();
+            kind.is_some_and(|kind| puzzle.options().gray.contains(&kind))
+                || kept(point).is_none_or(|point| by_lists[point])
+        };
+        let points = 0..puzzle.full.points() as Point;
+        let mut hidden: Vec<bool> = points.clone().map(is_hidden).collect();
+        // A goal file hides the stickers that it makes alike although their colours differ.
+        if let Some(mask) = goal.masks.first().filter(|mask| mask.labels().len() == by_lists.len()) {
+            let classes = points.filter_map(|point| Some((point, mask.labels()[kept(point)?])));
+            let mut shared: FxHashMap<Point, Option<Colour>> = FxHashMap::default();
+            for (point, class) in classes.clone() {
+                let colour = self.of(point).colour;
+                shared.entry(class).or_insert(Some(colour)).take_if(|first| *first != colour);
+            }
+            classes.for_each(|(point, class)| hidden[point as usize] |= shared[&class].is_none());
+        }
+        Ok(hidden)
+    }
+}
+
+impl Wishes {
+    fn read(puzzle: &Puzzle, text: &str) -> Result<Self, Located<Cause>> {
+        let mut wishes = Self::default();
+        let items = text.split([',', ';']).map(|item| item.trim_matches(is_blank));
+        for item in items.filter(|item| !item.is_empty()) {
+            let Some((name, colour)) = item.split_once(['=', ':']) else {
+                let letters = item.to_lowercase().replace(['-', '_', ' ', 'u'], "");
+                if letters != "colorblind" {
+                    return Err(PictureError::BadColourSet(excerpt(item)).at(span_of(item, text)));
+                }
+                wishes.is_colour_blind = true;
+                continue;
+            };
+            let [name, colour] = [name, colour].map(|word| word.trim_matches(is_blank));
+            let span = span_of(name, text);
+            let model = puzzle.model().ok_or_else(|| Cause::NeedsCuts("faces to colour").at(span.clone()))?;
+            let faces = &model.solid.faces;
+            let is_named = |known: &str| known.eq_ignore_ascii_case(name);
+            let face = faces.iter().position(|face| is_named(face.common_name) || is_named(face.name));
+            let face = face.ok_or_else(|| {
+                let faces = puzzle.full.faces().join(" ");
+                PictureError::UnknownFace { name: excerpt(name), faces }.at(span)
+            })?;
+            let read = Colour::read(colour)
+                .ok_or_else(|| PictureError::BadColour(excerpt(colour)).at(span_of(colour, text)))?;
+            wishes.faces.push((face, read));
+        }
+        Ok(wishes)
+    }
+
+    fn applied_to(&self, usual: Vec<Colour>) -> Vec<Colour> {
+        let mut colours = usual.clone();
+        if self.is_colour_blind {
+            // Each face gets the nearest colour that is left, so the puzzle stays recognisable.
+            let (mut faces, mut safe): (Vec<usize>, Vec<Colour>) =
+                (0..usual.len()).map(|face| (face, Colour::nth_for_colour_blind(face))).unzip();
+            while let Some((face, colour)) = (0..faces.len())
+                .flat_map(|face| (0..safe.len()).map(move |colour| (face, colour)))
+                .min_by_key(|&(face, colour)| usual[faces[face]].gap_to(safe[colour]))
+            {
+                colours[faces.remove(face)] = safe.remove(colour);
+            }
+        }
+        self.faces.iter().for_each(|&(face, colour)| colours[face] = colour);
+        colours
+    }
+}
