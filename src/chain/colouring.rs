@@ -85,6 +85,12 @@ impl Matcher {
         &self.chain
     }
 
+    /// The base points, each with its orbit's size, as far as they can change the colours.
+    pub fn visible_base(&self) -> Vec<(Point, usize)> {
+        let visible = self.chain.levels.iter().take_while(|level| level.rank < self.varied);
+        visible.map(|level| (self.chain.order[level.rank], level.cosets.len())).collect()
+    }
+
     /// An element that turns `colours` into the target, if there is one.
     pub fn find(&self, colours: &[u32], budget: &mut Budget) -> Result<Option<Transform>, Stop> {
         let identity = self.chain.layout.identity();

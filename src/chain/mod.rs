@@ -107,11 +107,6 @@ impl Chain {
         self.layout.unpack(&product)
     }
 
-    /// Each base point, with the number of points whose content its level can bring there.
-    pub(crate) fn base(&self) -> impl Iterator<Item = (Point, usize)> {
-        self.levels.iter().map(|level| (self.order[level.rank], level.cosets.len()))
-    }
-
     /// Divides `element` by cosets from `first_level` on, as far as it goes. Returns how many it used.
     fn sift(&self, first_level: usize, element: &mut Packed, scratch: &mut Packed) -> usize {
         let mut used = 0;

@@ -225,7 +225,7 @@ fn near_meetings(solid: &Solid, cuts: &[Cut], reach: &[f64]) -> Result<Vec<Meeti
 pub fn warn_of_slivers(cuts: &[Cut], definition: &Definition, model: &Model) -> Option<DepthNote> {
     let (solid, widths) = (model.solid, model.dissection.widths());
     let limit = (widths.iter().copied().fold(0.0, f64::max) / 12.0).min(solid.apothem / 40.0);
-    let thin = widths.iter().zip(&model.point_of).filter(|(width, _)| **width < limit);
+    let thin = widths.iter().cycle().zip(&model.point_of).filter(|(width, _)| **width < limit);
     let mut orbits: Vec<usize> = thin.map(|(_, &point)| definition.orbit_index(point)).collect();
     orbits.sort_unstable();
     orbits.dedup();

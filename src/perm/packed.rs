@@ -138,6 +138,13 @@ impl Layout {
         }
     }
 
+    /// The number of points that `packed` moves.
+    #[inline]
+    pub fn moved(&self, packed: &Packed) -> usize {
+        let in_tail = packed.tail.iter().zip(0..).filter(|(source, lane)| *source != lane).count();
+        in_tail + dispatch!(self.level, simd => differences(simd, &packed.blocks, &self.identity.blocks))
+    }
+
     /// Returns the effect of `first` followed by `next`.
     pub fn compose(&self, first: &Packed, next: &Packed) -> Packed {
         let mut result = self.identity.clone();
@@ -168,6 +175,18 @@ fn shuffle<S: Simd>(simd: S, first: &[Block], next: &[Block], result: &mut [Bloc
             .swizzle_dyn(u8x64::from_slice(simd, &next.0))
             .store_slice(&mut result.0);
     }
+}
+
+#[inline(always)] // As above.
+fn differences<S: Simd>(simd: S, one: &[Block], other: &[Block]) -> usize {
+    let mut equal = 0;
+    for (one, other) in one.iter().zip(other) {
+        equal += u8x64::from_slice(simd, &one.0)
+            .simd_eq(u8x64::from_slice(simd, &other.0))
+            .to_bitmask()
+            .count_ones();
+    }
+    one.len() * LANES - equal as usize
 }
 
 #[cfg(test)]
@@ -203,6 +222,7 @@ mod tests {
             let [first, next] = [0, 1].map(|index| layout.pack(&pair[index]).unwrap());
             assert_eq!(layout.unpack(&layout.compose(&first, &next)), pair[0].then(&pair[1]));
             assert_eq!(layout.unpack(&first.inverse()), pair[0].inverse());
+            assert_eq!(layout.moved(&first), pair[0].cycles().support().len());
         }
     }
 }

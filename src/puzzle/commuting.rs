@@ -1,6 +1,6 @@
 //! Which moves can be made in either order.
 
-use super::{Definition, MoveSet};
+use super::{Definition, Move, MoveSet};
 use crate::perm::{Cycles, Point};
 
 /// Scratch space, so that a test takes time in line with the two moves and not with the puzzle.
@@ -9,6 +9,10 @@ pub struct Commutation([Vec<Point>; 2]);
 impl Commutation {
     pub fn new(points: usize) -> Self {
         Self([(); 2].map(|()| (0..points as Point).collect()))
+    }
+
+    pub fn moves_commute(&mut self, one: &Move, other: &Move) -> bool {
+        (one.axis().is_some() && one.axis() == other.axis()) || self.commute(one.cycles(), other.cycles())
     }
 
     pub fn commute(&mut self, one: &Cycles, other: &Cycles) -> bool {
@@ -33,8 +37,7 @@ pub fn commuting_pairs(definition: &Definition, moves: &MoveSet) -> Vec<Vec<bool
     let mut pairs = vec![vec![true; moves.len()]; moves.len()];
     for (row, one) in moves.iter().enumerate() {
         for (column, other) in moves.iter().enumerate().take(row) {
-            let shares_axis = one.axis().is_some() && one.axis() == other.axis();
-            let commute = shares_axis || commutation.commute(one.cycles(), other.cycles());
+            let commute = commutation.moves_commute(one, other);
             (pairs[row][column], pairs[column][row]) = (commute, commute);
         }
     }

@@ -19,7 +19,7 @@ mod words;
 
 pub use algorithm::{Alg, AlgError, Dialect};
 pub use choice::{ChoiceError, MoveChoice};
-pub(crate) use commuting::commuting_pairs;
+pub(crate) use commuting::{Commutation, commuting_pairs};
 pub(crate) use definition::{Axis, Symmetry, Turn};
 pub use definition::{Definition, Orbit, PieceKind};
 pub(crate) use goal::Case;

@@ -45,6 +45,20 @@ pub struct Step {
     pub power: u16,
 }
 
+impl Step {
+    /// What it counts, if its move has this order.
+    #[inline]
+    pub(crate) fn cost(self, order: usize, metric: Metric) -> usize {
+        if metric == Metric::Half { 1 } else { usize::from(self.power.min(self.undone(order).power)) }
+    }
+
+    /// The step that undoes it, if its move has this order.
+    #[inline]
+    pub(crate) fn undone(self, order: usize) -> Self {
+        Self { power: order as u16 - self.power, ..self }
+    }
+}
+
 impl Move {
     /// Its name, as typed or as the puzzle's notation has it.
     pub fn name(&self) -> &str {
@@ -121,13 +135,8 @@ impl MoveSet {
         &self.0[usize::from(step.index)]
     }
 
-    fn cost(&self, step: Step, metric: Metric) -> usize {
-        match metric {
-            Metric::Half => 1,
-            Metric::Quarter => {
-                shortest_amount(step.power.into(), self.of(step).order).unsigned_abs() as usize
-            }
-        }
+    pub(crate) fn cost(&self, step: Step, metric: Metric) -> usize {
+        step.cost(self.of(step).order, metric)
     }
 
     /// The length of a sequence.
@@ -137,7 +146,7 @@ impl MoveSet {
 
     /// The step that undoes `step`.
     pub fn undo(&self, step: Step) -> Step {
-        Step { power: self.of(step).order as u16 - step.power, ..step }
+        step.undone(self.of(step).order)
     }
 
     /// The sequence that undoes `steps`.

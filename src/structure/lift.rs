@@ -140,15 +140,19 @@ impl Structure {
         colours
     }
 
+    /// An element of the quotient that takes one of its colourings to the target's.
+    pub(crate) fn lift_in_quotient(&self, colours: &[Point]) -> Result<Transform, Obstacle> {
+        match self.matcher.find(colours, &mut Budget::new(SEARCH_BUDGET)) {
+            Ok(Some(quotient)) => Ok(quotient),
+            Ok(None) if self.matcher.chain().is_complete() => Err(Obstacle::Tangled),
+            _ => Err(Obstacle::Undecided),
+        }
+    }
+
     /// An element of the group that takes `start` to the target.
     pub(crate) fn lift(&self, start: &State) -> Result<Transform, Obstacle> {
         let arrangements = self.arrangements(start)?;
-        let colours = self.quotient_colours(start, &arrangements);
-        let quotient = match self.matcher.find(&colours, &mut Budget::new(SEARCH_BUDGET)) {
-            Ok(Some(quotient)) => quotient,
-            Ok(None) if self.matcher.chain().is_complete() => return Err(Obstacle::Tangled),
-            _ => return Err(Obstacle::Undecided),
-        };
+        let quotient = self.lift_in_quotient(&self.quotient_colours(start, &arrangements))?;
         let mut element = Transform::identity(start.labels().len());
         for (part, mut local) in self.parts.iter().zip(arrangements) {
             if part.is_giant {

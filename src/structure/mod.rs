@@ -89,8 +89,26 @@ impl Structure {
     pub(crate) fn aimed_at(definition: &Definition, moves: &MoveSet, target: State) -> Self {
         let (actions, still) = Action::of_tracks(definition, moves);
         let giants = giants::certify(&actions, moves.len());
+        Self::of_parts(actions.into_iter().zip(giants), still, target, moves.len())
+    }
+
+    /// The same group, with other tracks taken as giant. The caller has proven that they are.
+    pub(crate) fn with_giants(&self, giants: &[bool]) -> Self {
+        if self.parts.iter().map(|part| &part.is_giant).eq(giants) {
+            return self.clone();
+        }
+        let parts = self.parts.iter().zip(giants).map(|(part, &is_giant)| (part.action.clone(), is_giant));
+        Self::of_parts(parts, self.still.clone(), self.target.clone(), self.quotient_moves.len())
+    }
+
+    fn of_parts(
+        actions: impl Iterator<Item = (Action, bool)>,
+        still: Vec<Point>,
+        target: State,
+        moves: usize,
+    ) -> Self {
         let (mut parts, mut colours) = (Vec::new(), Vec::new());
-        for (action, is_giant) in actions.into_iter().zip(giants) {
+        for (action, is_giant) in actions {
             let labels = action.labels(&target);
             let hidden = Hidden::of(&labels, action.track.twists);
             let part = Part { action, is_giant, offset: colours.len(), target: labels, hidden };
@@ -101,7 +119,7 @@ impl Structure {
             }
             parts.push(part);
         }
-        let mut quotient_moves = vec![Transform::identity(colours.len()); moves.len()];
+        let mut quotient_moves = vec![Transform::identity(colours.len()); moves];
         for part in &parts {
             for (index, local) in &part.action.moves {
                 part.project(local.sources(), quotient_moves[*index].sources_mut());

@@ -1,0 +1,193 @@
+//! Rewriting a sequence by simulated annealing, so that it puts many pieces right in few moves.
+//!
+//! A cursor sweeps through the sequence with two states: what the moves before it leave, and what
+//! the moves after it need. An alg put in at the cursor is judged by its own few pieces alone, and
+//! costs only the moves that do not cancel. Taking an alg out is putting its inverse in.
+
+use std::ops::Range;
+
+use rand::prelude::*;
+
+use super::library::Library;
+use crate::control::Control;
+use crate::perm::Point;
+use crate::puzzle::{MoveSet, Step};
+use crate::solve::merging::{Merger, below};
+
+/// Scores are in hundredths of a move.
+pub const MOVE: i32 = 100;
+
+pub fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
+}
+
+pub struct Annealer<'a, R> {
+    pub moves: &'a MoveSet,
+    pub merger: &'a Merger,
+    pub swaps: &'a Library,
+    pub cycles: &'a Library,
+    /// For each point, the worth of having its piece right.
+    pub worth: &'a [i32],
+    pub random: &'a mut R,
+}
+
+/// The sequence split at the cursor.
+struct Cursor {
+    before: Vec<Step>,
+    /// Last step first.
+    after: Vec<Step>,
+    left: Vec<Point>,
+    needed: Vec<Point>,
+    scratch: Vec<Step>,
+    /// The share of their worth that pieces have for now, in 256ths.
+    share: i32,
+    work: u64,
+}
+
+impl<R: Rng> Annealer<'_, R> {
+    /// Spends about `work` on `sequence`, which is meant to take `start` to `target`.
+    pub fn anneal(
+        &mut self,
+        sequence: Vec<Step>,
+        (start, target): (&[Point], &[Point]),
+        work: u64,
+        control: &Control,
+    ) -> Vec<Step> {
+        let (left, needed) = (target.to_vec(), target.to_vec());
+        let mut cursor = Cursor {
+            before: sequence,
+            after: Vec::new(),
+            left,
+            needed,
+            scratch: Vec::new(),
+            share: 0,
+            work: 0,
+        };
+        let (t0, t1, s0, s1) = (knob("T0", 35.0), knob("T1", 20.0), knob("S0", 0.3), knob("S1", 1.0));
+        let (m1, m2, p1) =
+            (knob("M1", 300.0) as usize, knob("M2", 600.0) as usize, knob("P1", 16.0) as usize);
+        let mut checked = 0;
+        while cursor.work < work {
+            let progress = cursor.work as f64 / work as f64;
+            let temperature = t0 + (t1 - t0) * progress;
+            cursor.share = (256.0 * (s0 + (s1 - s0) * progress)) as i32;
+            self.rewind(&mut cursor, start, target);
+            loop {
+                // Near enough to exponential, with no call whose last digit depends on the machine.
+                let bits = self.random.next_u32() | 1;
+                let halvings = f64::from(bits.leading_zeros()) + f64::from(bits as u8) / 256.0;
+                let allowance = (temperature * 0.7 * halvings) as i32;
+                let is_wide = below(p1, self.random) == 0;
+                let swaps = self.cancelling(self.swaps, &cursor.before, usize::from(!is_wide));
+                let cycles = self.cancelling(self.cycles, &cursor.before, if is_wide { 1 } else { 2 });
+                let _ = self.try_some(self.cycles, cycles, m2, allowance, &mut cursor)
+                    || self.try_some(self.swaps, swaps, m1, allowance, &mut cursor);
+                if !self.advance(&mut cursor) || cursor.work > work {
+                    break;
+                }
+            }
+            self.merger.extend(&mut cursor.before, cursor.after.drain(..).rev());
+            if cursor.work > checked + 1_000_000 {
+                checked = cursor.work;
+                if control.check().is_err() {
+                    break;
+                }
+            }
+        }
+        cursor.before
+    }
+
+    fn rewind(&mut self, cursor: &mut Cursor, start: &[Point], target: &[Point]) {
+        cursor.left.copy_from_slice(start);
+        cursor.needed.copy_from_slice(target);
+        cursor.work += 50 + start.len() as u64 / 8;
+        while let Some(step) = cursor.before.pop() {
+            self.moves.apply(&[self.merger.undo(step)], &mut cursor.needed);
+            cursor.work += 3 * self.moves.of(step).cycles().support().len() as u64;
+            // Moves that commute are shuffled, so that each gets to meet its neighbours.
+            let run = cursor
+                .after
+                .iter()
+                .rev()
+                .take(32)
+                .take_while(|next| self.merger.commute(next.index, step.index))
+                .count();
+            cursor.after.insert(cursor.after.len() - below(run + 1, self.random), step);
+        }
+    }
+
+    fn advance(&self, cursor: &mut Cursor) -> bool {
+        let Some(step) = cursor.after.pop() else { return false };
+        self.moves.apply(&[step], &mut cursor.left);
+        self.moves.apply(&[step], &mut cursor.needed);
+        self.merger.push(&mut cursor.before, step);
+        true
+    }
+
+    /// The algs that cancel or merge with the last `depth` steps.
+    fn cancelling(&mut self, library: &Library, before: &[Step], depth: usize) -> Range<usize> {
+        let mut range = 0..library.len();
+        for (index, step) in self.merger.inverse(before).take(depth).enumerate() {
+            let is_last = index + 1 == depth;
+            let steps = if is_last && self.random.random() {
+                Step { power: 0, ..step }..=Step { power: u16::MAX, ..step }
+            } else {
+                step..=step
+            };
+            range = library.narrowed(range, index, steps);
+        }
+        range
+    }
+
+    /// Puts in the first of at most `most` algs that costs no more than `allowance`.
+    fn try_some(
+        &mut self,
+        library: &Library,
+        range: Range<usize>,
+        most: usize,
+        allowance: i32,
+        cursor: &mut Cursor,
+    ) -> bool {
+        let first = range.start + below(range.len(), self.random);
+        cursor.work += 50;
+        for alg in (first..range.end).chain(range.start..first).take(most) {
+            let arrows = library.arrows(alg);
+            let change = |&(from, to): &(Point, Point)| {
+                let (from, to) = (from as usize, to as usize);
+                self.worth[to]
+                    * (i32::from(cursor.left[from] == cursor.needed[to])
+                        - i32::from(cursor.left[to] == cursor.needed[to]))
+            };
+            let affordable = ((i64::from(arrows.iter().map(change).sum::<i32>()) * i64::from(cursor.share))
+                >> 8) as i32
+                + allowance;
+            cursor.work += 3 + arrows.len() as u64;
+            let word = library.word(alg);
+            let cancelled = word
+                .iter()
+                .zip(self.merger.inverse(&cursor.before))
+                .take_while(|(step, undone)| *step == undone)
+                .count();
+            // Beyond what cancels outright, each end may merge one move.
+            if (word.len() as i32 - 2 * cancelled as i32 - 2) * MOVE > affordable {
+                continue;
+            }
+            cursor.work += 10 * word.len() as u64;
+            if self.merger.added(
+                &cursor.before,
+                word,
+                cursor.after.iter().rev().copied(),
+                &mut cursor.scratch,
+            ) * MOVE
+                <= affordable
+            {
+                self.moves.apply(word, &mut cursor.left);
+                self.merger.extend(&mut cursor.before, word.iter().copied());
+                cursor.work +=
+                    word.iter().map(|&step| self.moves.of(step).cycles().support().len() as u64).sum::<u64>();
+                return true;
+            }
+        }
+        false
+    }
+}
