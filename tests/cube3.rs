@@ -114,6 +114,25 @@ fn a_cube_and_its_inverse_are_equally_far_whatever_the_table() {
 }
 
 #[test]
+fn quarter_turn_lengths_agree_between_tables() {
+    let least = Solver::new(Resources { memory: 0, cache: None });
+    let most = Solver::new(Resources { memory: 128 << 20, cache: None });
+    most.prepare_optimal(Metric::Quarter, &Control::default()).unwrap();
+    for cube in walks(15, 12, 13) {
+        let length = optimal_length(&least, &cube, Metric::Quarter);
+        assert_eq!(length, optimal_length(&most, &cube.inverse(), Metric::Quarter));
+        let half = optimal_length(&SOLVER, &cube, Metric::Half);
+        assert!((half..=2 * half).contains(&length));
+    }
+}
+
+#[test]
+fn a_scramble_is_the_same_text_on_every_machine() {
+    let scramble = SOLVER.scramble(&random_cubes(9, 1)[0], &Control::default()).unwrap();
+    assert_eq!(Turn::join(&scramble), "L2 D2 R' U2 L D2 R2 B2 R' U2 F' L' R2 F2 U' F2 L' R B L2");
+}
+
+#[test]
 fn any_cube_gets_at_most_twenty_moves() {
     let special = [
         after(SUPERFLIP),
@@ -151,8 +170,8 @@ fn limits_that_cannot_be_met_still_give_an_answer() {
     let no_time = SOLVER.solve(&cube, Effort { time: Some(Duration::ZERO), ..Effort::default() }, &control);
     assert!(replayed_length(&cube, &no_time) <= 20);
     assert_eq!(no_time.stop, Some(Stop::OutOfTime));
-    let too_short = SOLVER.solve(&cube, Effort { max_length: Some(11), ..Effort::default() }, &control);
-    assert!(replayed_length(&cube, &too_short) <= 20 && too_short.lower_bound > 11);
+    let too_short = SOLVER.solve(&cube, Effort { max_length: Some(14), ..Effort::default() }, &control);
+    assert!(replayed_length(&cube, &too_short) <= 20 && too_short.lower_bound == 15);
 }
 
 #[test]

@@ -131,14 +131,18 @@ impl Solver {
         self.close_in(cube, &mut hunt, answer, Self::near(answer), control)?;
         hunt.count_in(effort.metric);
         let enough = max_length.unwrap_or(if effort.time.is_some() { 0 } else { u8::MAX });
-        while !answer.is_optimal() && hunt.best_length() > enough && hunt.can_improve() {
-            if effort.time.is_none() && answer.lower_bound > enough.into() {
-                break;
-            }
+        // Without a time limit, a length that may be out of reach is better decided by the optimal search.
+        let face_turns = if effort.metric == Metric::Half { enough } else { enough - enough / 5 };
+        let last_sweep = if effort.time.is_some() { u8::MAX } else { face_turns.saturating_sub(3) };
+        let is_open = |answer: &Answer| !answer.is_optimal() && answer.length() > Some(enough.into());
+        while is_open(answer) && hunt.can_improve() && hunt.next_length() <= last_sweep {
             // A build could use up all the time that was meant for the search.
             let deepened = self.deepen(&mut hunt, enough, effort.time.is_none(), &timed);
             answer.learn(&hunt);
             deepened?;
+        }
+        if is_open(answer) {
+            self.close_in(cube, &mut hunt, answer, effort.max_length.unwrap_or(usize::MAX), &timed)?;
         }
         Ok(())
     }
@@ -223,7 +227,7 @@ impl Solver {
             // Every quarter turn changes the parity of the corners.
             answer.lower_bound += 1;
         }
-        let mut upcoming = 0.0;
+        let (mut upcoming, mut weights) = (0.0, Vec::new());
         while !answer.is_optimal() && answer.lower_bound <= farthest {
             let table = self.stock.pruning(metric, upcoming, answer.lower_bound > NEAR, control)?;
             let bytes = table.size.bytes() as f64;
@@ -237,9 +241,10 @@ impl Solver {
                 deepened?;
             }
             let cost = answer.lower_bound as u8;
-            let pass = table.search(cube, cost, control)?;
-            self.stock.note_pruning_work(metric, pass.lookups);
-            upcoming = pass.lookups as f64 * bytes * growth;
+            let pass = table.search(cube, cost, &weights, control)?;
+            let lookups = pass.lookups.iter().sum();
+            self.stock.note_pruning_work(metric, lookups);
+            (upcoming, weights) = (lookups as f64 * bytes * growth, pass.lookups);
             match pass.solution {
                 Some(turns) if cube.after(&turns) == Cube::SOLVED => answer.turns = Some(turns),
                 Some(turns) => unreachable!("the optimal search returned {turns:?}, which is no solution"),

@@ -3,6 +3,7 @@
 mod descent;
 mod table;
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
@@ -58,17 +59,25 @@ fn openings(cube: &Cube, metric: Metric, cost: u8) -> Vec<Opening> {
 /// The end of a search at one length.
 pub(super) struct Pass {
     pub solution: Option<Vec<Turn>>,
-    /// How many table entries were read.
-    pub lookups: u64,
+    /// How many table entries were read below each opening.
+    pub lookups: Vec<u64>,
 }
 
 impl PruningTable {
     /// Looks for a solution of exactly `cost`, at least 1, given that none is shorter.
-    pub fn search(&self, cube: &Cube, cost: u8, control: &Control) -> Result<Pass, Stop> {
+    ///
+    /// `earlier` is the lookups of the pass before, or empty. Openings that kept it busy are tried first,
+    /// since solutions are likelier there.
+    pub fn search(&self, cube: &Cube, cost: u8, earlier: &[u64], control: &Control) -> Result<Pass, Stop> {
         // Openings must be large enough to fill the kernel's batches, and many enough to share out evenly.
         let most = if rayon::current_num_threads() > 8 { 3 } else { 2 };
         let openings = openings(cube, self.metric, cost.saturating_sub(self.bounds().base + 5).min(most));
-        let (next, done, lookups) = (AtomicUsize::new(0), AtomicU64::new(0), AtomicU64::new(0));
+        let mut order: Vec<usize> = (0..openings.len()).collect();
+        if earlier.len() == openings.len() {
+            order.sort_by_key(|&index| Reverse(earlier[index]));
+        }
+        let lookups: Vec<AtomicU64> = openings.iter().map(|_| AtomicU64::new(0)).collect();
+        let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
         let (task, total) = (format!("Searching {cost} moves"), openings.len() as u64);
         let outcome = OnceLock::new();
         let goes_on = || {
@@ -80,21 +89,22 @@ impl PruningTable {
         (0..rayon::current_num_threads().min(openings.len())).into_par_iter().with_max_len(1).for_each(
             |_| {
                 let mut descent = Descent::new(self);
-                while let Some(opening) =
-                    openings.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| goes_on())
+                while let Some(&index) = order.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| goes_on())
                 {
+                    let opening = &openings[index];
                     if let Some(rest) =
                         descent.find(&opening.cube, opening.next, cost - opening.cost, &goes_on)
                     {
                         let _ = outcome.set(Ok([&opening.turns[..], &rest].concat()));
                     }
+                    lookups[index].store(std::mem::take(&mut descent.lookups), Ordering::Relaxed);
                     control.report(&task, done.fetch_add(1, Ordering::Relaxed), total);
                 }
-                lookups.fetch_add(descent.lookups, Ordering::Relaxed);
             },
         );
         control.report(&task, total, total);
-        Ok(Pass { solution: outcome.into_inner().transpose()?, lookups: lookups.into_inner() })
+        let lookups = lookups.into_iter().map(AtomicU64::into_inner).collect();
+        Ok(Pass { solution: outcome.into_inner().transpose()?, lookups })
     }
 }
 
@@ -123,7 +133,7 @@ mod tests {
                     hunt.settle(length - 1, &control).unwrap();
                 }
                 let turns = (1..=length)
-                    .find_map(|cost| table.search(&cube, cost, &control).unwrap().solution)
+                    .find_map(|cost| table.search(&cube, cost, &[], &control).unwrap().solution)
                     .unwrap();
                 assert_eq!(cube.after(&turns), Cube::SOLVED);
                 assert_eq!(turns.len(), usize::from(hunt.best_length().min(length)));

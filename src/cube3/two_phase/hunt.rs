@@ -81,6 +81,10 @@ impl Hunt {
         self.best.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    pub fn next_length(&self) -> u8 {
+        self.next_length
+    }
+
     pub fn last_work(&self) -> u64 {
         self.last_work
     }
