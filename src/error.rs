@@ -5,7 +5,7 @@ use std::fmt;
 use crate::control::Stop;
 use crate::format::{FileError, PositionError};
 use crate::geometry::DescriptionError;
-use crate::puzzle::{AlgError, ChoiceError, NameError};
+use crate::puzzle::{AlgError, ChoiceError, Goal, NameError};
 use crate::structure::Unreachable;
 use crate::text::{Located, Span, Suggestion};
 
@@ -48,6 +48,11 @@ pub enum Cause {
     PartialTwist,
     #[error("these goal files hide different pieces; give them one at a time")]
     MasksDiffer,
+    #[error(
+        "together these free moves can do more than {} different things; free one face, opposite faces or rotations",
+        Goal::MAX_FREE_TURNS
+    )]
+    TooManyFreeTurns,
     #[error(transparent)]
     Unreachable(#[from] Unreachable),
     #[error(transparent)]

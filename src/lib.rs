@@ -19,6 +19,8 @@ pub mod cube3;
 
 mod error;
 
+pub mod search;
+
 pub mod catalog;
 pub mod solve;
 
@@ -35,4 +37,4 @@ pub use control::Control;
 pub use error::{Cause, Error, PictureError, Place};
 pub use format::DefinitionBuilder;
 pub use puzzle::{Goal, Metric, State};
-pub use solve::{Solution, SolveOptions, Solver};
+pub use solve::{OptimalSolver, Solution, SolveOptions, Solver};

@@ -4,7 +4,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::Puzzle;
 use crate::error::{Cause, Error};
-use crate::puzzle::{Goal, GoalPieces, State};
+use crate::puzzle::{Goal, GoalPieces, MoveChoice, State};
 
 /// What counts as solved. Lists name pieces or orbits, separated by commas: `"DF,DR,CORNERS"`.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,8 @@ pub struct GoalOptions {
     pub masks: Vec<State>,
     /// The puzzle must end in its starting orientation.
     pub fixed_frame: bool,
+    /// Moves that cost nothing before and after a solution: `"U"`. Only the optimal search tries them before.
+    pub free: Option<String>,
 }
 
 impl Puzzle {
@@ -80,11 +82,14 @@ impl Puzzle {
     /// A goal. A puzzle built from cuts may end in any orientation, unless the goal is partial.
     pub fn goal(&self, options: &GoalOptions) -> Result<Goal, Error> {
         options.targets.iter().try_for_each(|target| self.transform_to(target).map(drop))?;
-        Ok(Goal::new(
-            &self.definition,
-            options.targets.clone(),
-            self.goal_mask(options)?.as_ref(),
-            options.fixed_frame,
-        ))
+        let mask = self.goal_mask(options)?;
+        let goal = Goal::new(&self.definition, options.targets.clone(), mask.as_ref(), options.fixed_frame);
+        let Some(list) = &options.free else { return Ok(goal) };
+        let choice = MoveChoice { list: options.free.clone(), ..MoveChoice::default() };
+        let mut free = self.full.move_set(&choice, self.options.dialect).map_err(Error::in_text(list))?;
+        if let Some(projection) = &self.projection {
+            free = projection.moves(&free).ok_or(Cause::MixesOrbits)?;
+        }
+        Ok(goal.with_free_moves(&free).ok_or(Cause::TooManyFreeTurns)?)
     }
 }

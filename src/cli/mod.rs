@@ -5,15 +5,21 @@ mod apply;
 mod args;
 mod batch;
 mod catalog;
+mod checkpoint;
 mod cube;
 mod failure;
 mod input;
 mod manual;
+mod merge;
 mod modes;
+mod optimal;
 mod picture;
 mod scramble;
 mod session;
+mod shard;
 mod solve;
+mod stored;
+mod tables;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -64,6 +70,10 @@ enum Command {
     Alg(algs::Args),
     /// Solve 3x3x3 cubes line by line, as the Twentyseven solver does; build their large tables
     Cube(cube::Args),
+    /// Join the results of `solve --shard` runs
+    Merge(merge::Args),
+    /// List, verify and clear the cached tables
+    Tables(tables::Args),
     /// The named puzzles
     List,
     /// The critical depths of one cut, and the puzzle at and between them
@@ -85,6 +95,8 @@ pub fn main() -> ExitCode {
         Some(Command::Apply(args)) => apply::run(&args, session),
         Some(Command::Alg(args)) => algs::run(&args, session),
         Some(Command::Cube(args)) => cube::run(&args, session),
+        Some(Command::Merge(args)) => merge::run(&args, session),
+        Some(Command::Tables(args)) => tables::run(&args, session),
         Some(Command::List) => catalog::list(session),
         Some(Command::Depths(args)) => catalog::depths(&args, session),
         Some(Command::Completions(args)) => manual::completions(&args, Cli::command()),

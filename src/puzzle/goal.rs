@@ -1,7 +1,7 @@
 //! What counts as solved.
 
-use super::{Definition, State};
-use crate::perm::Point;
+use super::{Definition, Metric, MoveSet, State, Step};
+use crate::perm::{Point, Transform};
 
 /// The positions at which a solver may stop.
 #[derive(Clone, Debug)]
@@ -10,9 +10,21 @@ pub struct Goal {
     mask: Option<Vec<Point>>,
     /// Masked. Any one will do.
     targets: Vec<State>,
-    /// Relabellings that each make a rotated copy of the first target into that target.
+    /// Relabellings that each make a rotated copy of any target into that target.
     frames: Vec<Vec<Point>>,
+    /// The first does nothing.
+    free_turns: Vec<FreeTurn>,
+    /// For each target, the free turn that finishes from there.
+    endings: Vec<usize>,
     is_solved_state: bool,
+}
+
+/// Something that costs nothing before and after a solution.
+#[derive(Clone, Debug)]
+pub struct FreeTurn {
+    /// In brackets, or empty.
+    pub text: String,
+    pub effect: Transform,
 }
 
 /// The pieces that matter less than fully. Each is named by one of its points when solved.
@@ -130,14 +142,53 @@ impl Goal {
             targets.extend(rotated.collect::<Vec<State>>());
         }
         let mask = mask.map(|mask| relabelling(solved, mask));
-        let mut goal = Self { mask, targets: Vec::new(), frames, is_solved_state };
-        for target in targets {
-            let target = goal.view(&target);
-            if !goal.targets.contains(&target) {
-                goal.targets.push(target);
-            }
-        }
+        let free_turns =
+            vec![FreeTurn { text: String::new(), effect: Transform::identity(definition.points()) }];
+        let mut goal =
+            Self { mask, targets: Vec::new(), frames, free_turns, endings: Vec::new(), is_solved_state };
+        targets.iter().for_each(|target| goal.add_target(goal.view(target), 0));
         goal
+    }
+
+    /// The most different effects that free moves may have together.
+    pub const MAX_FREE_TURNS: usize = 120;
+
+    /// Lets any sequence of `free` cost nothing before and after a solution. `None` if they can do too much.
+    pub fn with_free_moves(mut self, free: &MoveSet) -> Option<Self> {
+        let mut words: Vec<Vec<Step>> = vec![Vec::new()];
+        self.free_turns.truncate(1);
+        let mut next = 0;
+        while let Some(word) = words.get(next).cloned() {
+            for step in free.steps(Metric::Half) {
+                let mut effect = self.free_turns[next].effect.clone();
+                free.apply(&[step], effect.sources_mut());
+                if self.free_turns.iter().all(|known| known.effect != effect) {
+                    words.push([&word[..], &[step]].concat());
+                    let text = format!("({})", free.write(&words[words.len() - 1]));
+                    self.free_turns.push(FreeTurn { text, effect });
+                }
+                (words.len() <= Self::MAX_FREE_TURNS).then_some(())?;
+            }
+            next += 1;
+        }
+        let targets = self.targets.clone();
+        for ending in 1..self.free_turns.len() {
+            let undo = self.free_turns[ending].effect.inverse();
+            targets.iter().for_each(|target| self.add_target(target.then(&undo), ending));
+        }
+        self.is_solved_state &= self.targets.len() == 1;
+        Some(self)
+    }
+
+    fn add_target(&mut self, target: State, ending: usize) {
+        if !self.targets.contains(&target) {
+            self.targets.push(target);
+            self.endings.push(ending);
+        }
+    }
+
+    pub(crate) fn free_turns(&self) -> &[FreeTurn] {
+        &self.free_turns
     }
 
     /// Says whether the goal is the whole solved puzzle.
@@ -150,13 +201,20 @@ impl Goal {
         self.mask.as_ref().map_or_else(|| state.clone(), |mask| state.relabelled(mask))
     }
 
-    /// Says whether a position meets the goal.
+    /// Says whether a position meets the goal, perhaps after a free turn.
     pub fn is_met(&self, state: &State) -> bool {
+        self.ending(state).is_some()
+    }
+
+    /// The free turn that takes a position to the goal, if there is one.
+    pub(crate) fn ending(&self, state: &State) -> Option<&FreeTurn> {
         let state = self.view(state);
-        let shows = |frame: &Vec<Point>| {
-            state.labels().iter().map(|&label| &frame[label as usize]).eq(self.targets[0].labels())
+        let shows = |frame: &Vec<Point>, target: &State| {
+            state.labels().iter().map(|&label| &frame[label as usize]).eq(target.labels())
         };
-        self.targets.contains(&state) || self.frames.iter().any(shows)
+        let is_shown =
+            |target: &State| *target == state || self.frames.iter().any(|frame| shows(frame, target));
+        self.targets.iter().position(is_shown).map(|target| &self.free_turns[self.endings[target]])
     }
 
     /// The masked states to which [`Goal::cases`] refer.
@@ -167,14 +225,16 @@ impl Goal {
     /// Every way to meet the goal from `state`, the unrotated first. Moves that solve one case meet the goal.
     pub(crate) fn cases(&self, state: &State) -> impl Iterator<Item = Case> {
         let state = self.view(state);
-        let (start, targets) = (state.clone(), 0..self.targets.len());
-        let plain = targets.map(move |target| Case { start: start.clone(), target });
-        plain.chain(self.frames.iter().map(move |frame| Case { start: state.relabelled(frame), target: 0 }))
+        let starts = std::iter::once(state.clone())
+            .chain(self.frames.iter().map(move |frame| state.relabelled(frame)));
+        starts.flat_map(|start| {
+            (0..self.targets.len()).map(move |target| Case { start: start.clone(), target })
+        })
     }
 }
 
 /// The map of labels that makes `from` into `to`.
-fn relabelling(from: &State, to: &State) -> Vec<Point> {
+pub fn relabelling(from: &State, to: &State) -> Vec<Point> {
     let mut labels = vec![0; from.labels().len()];
     from.labels().iter().zip(to.labels()).for_each(|(&from, &to)| labels[from as usize] = to);
     labels

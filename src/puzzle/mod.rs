@@ -22,7 +22,7 @@ pub use choice::{ChoiceError, MoveChoice};
 pub(crate) use commuting::{Commutation, commuting_pairs};
 pub(crate) use definition::{Axis, Symmetry, Turn};
 pub use definition::{Definition, Orbit, PieceKind};
-pub(crate) use goal::Case;
+pub(crate) use goal::{Case, relabelling};
 pub use goal::{Goal, GoalPieces};
 pub use moves::{Metric, Move, MoveSet, Step};
 pub use names::NameError;

@@ -6,6 +6,7 @@ mod position;
 mod sizes;
 mod solution;
 mod summary;
+mod tables;
 
 pub use algs::AlgReport;
 pub use catalog::{DepthsReport, ListReport};
@@ -13,6 +14,7 @@ pub use position::PositionReport;
 pub use sizes::{CanonReport, SizesReport};
 pub use solution::{ErrorReport, SolutionReport};
 pub use summary::Summary;
+pub use tables::TablesReport;
 
 use std::fmt;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::puzzle::{Metric, MoveSet, State, Step};
 use crate::structure::Problem;
 
-/// Moves that take a position to the goal. It prints as SiGN.
+/// Moves that take a position to the goal. It prints as SiGN, with any free turns in brackets.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution {
     steps: Vec<Step>,
@@ -23,9 +23,31 @@ impl Solution {
         metric: Metric,
         is_optimal: bool,
     ) -> Option<Self> {
-        let moves = problem.moves();
-        let is_met = problem.goal().is_met(&moves.after(state, &steps));
-        is_met.then(|| Self::new(moves, steps, metric, is_optimal))
+        Self::checked_after(problem, state, 0, steps, metric, is_optimal)
+    }
+
+    /// Like [`Solution::checked`], with one of the goal's free turns first.
+    pub(crate) fn checked_after(
+        problem: &Problem,
+        state: &State,
+        lead: usize,
+        steps: Vec<Step>,
+        metric: Metric,
+        is_optimal: bool,
+    ) -> Option<Self> {
+        let (moves, goal) = (problem.moves(), problem.goal());
+        let lead = goal.free_turns().get(lead)?;
+        let ending = goal.ending(&moves.after(&state.then(&lead.effect), &steps))?;
+        let mut solution = Self::new(moves, steps, metric, is_optimal);
+        let parts = [&lead.text, &solution.text, &ending.text];
+        solution.text =
+            parts.into_iter().filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join(" ");
+        Some(solution)
+    }
+
+    /// The same moves, now known to be no longer than any others if they have just `lower_bound`.
+    pub(crate) fn bounded_by(self, lower_bound: usize) -> Self {
+        Self { is_optimal: self.is_optimal || self.length == lower_bound, ..self }
     }
 
     /// Replays `steps` from solved. `None` unless they make exactly `state`.
@@ -38,7 +60,7 @@ impl Solution {
         Self { text: moves.write(&steps), length: moves.length(&steps, metric), steps, is_optimal }
     }
 
-    /// The moves, as places in the problem's move set.
+    /// The moves, as places in the problem's move set. Free turns are not among them.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
