@@ -53,6 +53,10 @@ pub enum Cause {
         Goal::MAX_FREE_TURNS
     )]
     TooManyFreeTurns,
+    #[error(
+        "counting these positions would need about {needed} of memory, and {allowed} is allowed; count to a smaller depth with --max-depth, or raise --memory"
+    )]
+    TooManyPositions { needed: Bytes, allowed: Bytes },
     #[error(transparent)]
     Unreachable(#[from] Unreachable),
     #[error(transparent)]
@@ -80,6 +84,21 @@ pub enum PictureError {
     OneView,
     #[error("{what} may have at most {most} {unit}")]
     TooLarge { what: &'static str, most: usize, unit: &'static str },
+}
+
+/// An amount of memory. It prints in a unit that suits it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bytes(pub f64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.0 / f64::from(1 << 20)).ceil() {
+            mebibytes if mebibytes < 1e5 => write!(formatter, "{mebibytes} MiB"),
+            mebibytes if mebibytes < 1e8 => write!(formatter, "{:.0} GiB", mebibytes / 1024.0),
+            _ if self.0 < 1e290 => write!(formatter, "{:.1e} bytes", self.0),
+            _ => formatter.write_str("1e290 bytes or more"),
+        }
+    }
 }
 
 /// A place in some text of the user's.
@@ -132,7 +151,7 @@ impl Error {
 
     /// False if the input was sound but has no answer, or none was found in time.
     pub fn is_bad_input(&self) -> bool {
-        !matches!(self.cause(), Cause::Unreachable(_) | Cause::Stopped(_))
+        !matches!(self.cause(), Cause::Unreachable(_) | Cause::Stopped(_) | Cause::TooManyPositions { .. })
     }
 }
 

@@ -24,6 +24,8 @@ pub mod search;
 pub mod catalog;
 pub mod solve;
 
+mod optimal;
+
 pub mod render;
 
 pub mod report;
@@ -34,7 +36,8 @@ pub mod cli;
 
 pub use catalog::{GoalOptions, Puzzle, PuzzleOptions};
 pub use control::Control;
-pub use error::{Cause, Error, PictureError, Place};
+pub use error::{Bytes, Cause, Error, PictureError, Place};
 pub use format::DefinitionBuilder;
+pub use optimal::{Best, OptimalSolver};
 pub use puzzle::{Goal, Metric, State};
-pub use solve::{OptimalSolver, Solution, SolveOptions, Solver};
+pub use solve::{Solution, SolveOptions, Solver};

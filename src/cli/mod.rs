@@ -7,6 +7,8 @@ mod batch;
 mod catalog;
 mod checkpoint;
 mod cube;
+mod discover;
+mod distances;
 mod failure;
 mod input;
 mod manual;
@@ -70,6 +72,10 @@ enum Command {
     Alg(algs::Args),
     /// Solve 3x3x3 cubes line by line, as the Twentyseven solver does; build their large tables
     Cube(cube::Args),
+    /// The number of positions at each distance from solved, and the farthest ones
+    Distances(distances::Args),
+    /// Short algs that move few pieces, for each orbit
+    Discover(discover::Args),
     /// Join the results of `solve --shard` runs
     Merge(merge::Args),
     /// List, verify and clear the cached tables
@@ -95,6 +101,8 @@ pub fn main() -> ExitCode {
         Some(Command::Apply(args)) => apply::run(&args, session),
         Some(Command::Alg(args)) => algs::run(&args, session),
         Some(Command::Cube(args)) => cube::run(&args, session),
+        Some(Command::Distances(args)) => distances::run(&args, session),
+        Some(Command::Discover(args)) => discover::run(&args, session),
         Some(Command::Merge(args)) => merge::run(&args, session),
         Some(Command::Tables(args)) => tables::run(&args, session),
         Some(Command::List) => catalog::list(session),

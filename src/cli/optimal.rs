@@ -11,9 +11,8 @@ use super::stored::digest;
 use super::{Failure, Outcome, Session, Status};
 use crate::report::SolutionReport;
 use crate::search::{Cursor, Hunt, Limits, Lookout, Query, Shard};
-use crate::solve::Best;
 use crate::structure::Problem;
-use crate::{OptimalSolver, SolveOptions, State};
+use crate::{Best, OptimalSolver, SolveOptions, State};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 

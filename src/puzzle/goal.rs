@@ -17,6 +17,7 @@ pub struct Goal {
     /// For each target, the free turn that finishes from there.
     endings: Vec<usize>,
     is_solved_state: bool,
+    is_any_frame: bool,
 }
 
 /// Something that costs nothing before and after a solution.
@@ -133,7 +134,7 @@ impl Goal {
         } else {
             definition.rotations.get(1..).unwrap_or_default()
         };
-        let mut frames = Vec::new();
+        let (mut frames, is_any_frame) = (Vec::new(), !others.is_empty());
         if is_solved_state {
             frames.extend(others.iter().map(|rotation| relabelling(&solved.then(&rotation.points), solved)));
         } else {
@@ -144,8 +145,15 @@ impl Goal {
         let mask = mask.map(|mask| relabelling(solved, mask));
         let free_turns =
             vec![FreeTurn { text: String::new(), effect: Transform::identity(definition.points()) }];
-        let mut goal =
-            Self { mask, targets: Vec::new(), frames, free_turns, endings: Vec::new(), is_solved_state };
+        let mut goal = Self {
+            mask,
+            targets: Vec::new(),
+            frames,
+            free_turns,
+            endings: Vec::new(),
+            is_solved_state,
+            is_any_frame,
+        };
         targets.iter().for_each(|target| goal.add_target(goal.view(target), 0));
         goal
     }
@@ -194,6 +202,11 @@ impl Goal {
     /// Says whether the goal is the whole solved puzzle.
     pub fn is_solved_state(&self) -> bool {
         self.is_solved_state
+    }
+
+    /// Says whether the puzzle may end in any orientation.
+    pub(crate) fn is_any_frame(&self) -> bool {
+        self.is_any_frame
     }
 
     /// The position with what does not matter hidden.

@@ -2,6 +2,8 @@
 
 mod algs;
 mod catalog;
+mod discoveries;
+mod distances;
 mod position;
 mod sizes;
 mod solution;
@@ -10,6 +12,8 @@ mod tables;
 
 pub use algs::AlgReport;
 pub use catalog::{DepthsReport, ListReport};
+pub use discoveries::DiscoveryReport;
+pub use distances::DistancesReport;
 pub use position::PositionReport;
 pub use sizes::{CanonReport, SizesReport};
 pub use solution::{ErrorReport, SolutionReport};

@@ -75,10 +75,15 @@ impl Frontier {
         self.last().position(index, self.cells)
     }
 
+    /// The most memory that one position takes, with room for its tables to grow.
+    pub fn bytes_each(&self) -> usize {
+        2 * self.cells + 84
+    }
+
     /// The memory in use once a shell of `more` positions is added, at most.
     pub fn bytes_with(&self, more: f64) -> f64 {
         let kept: usize = self.shells.iter().rev().take(2).map(Shell::len).sum();
-        (kept as f64 + more) * (2 * self.cells + 60) as f64 + 24.0 * (self.hashes.len() as f64 + more)
+        (kept as f64 + more) * self.bytes_each() as f64 + 16.0 * (self.hashes.len() - kept) as f64
     }
 
     /// The size to expect of the next shell. Growth slows with depth, so it errs on the high side.
@@ -96,14 +101,20 @@ impl Frontier {
         board: &Board,
         symmetries: &Symmetries,
         keys: &Keys,
+        memory: f64,
         control: &Control,
     ) -> Result<(), Stop> {
         let edges: Vec<Edge> = (0..board.arrows.len() as u32).map(|step| Edge { step, node: 0 }).collect();
+        let task = format!("depth {}", self.depth() + 1);
         let (mut next, mut found) = (Shell::default(), Vec::new());
         let (mut child, mut hashes) = (board.target.clone(), Vec::new());
         for index in 0..self.last().len() {
             if index % 256 == 0 {
                 control.check()?;
+                control.report(&task, index as u64, self.last().len() as u64);
+            }
+            if self.bytes_with(next.len() as f64) > memory || next.len() > u32::MAX as usize / 2 {
+                return Err(Stop::OutOfBudget);
             }
             let parent = self.position(index);
             hashes.clear();
@@ -122,6 +133,7 @@ impl Frontier {
                 }
             }
         }
+        control.report(&task, 1, 1);
         if let [.., before, _] = &mut self.shells[..] {
             (before.labels, before.index_of) = Default::default();
         }

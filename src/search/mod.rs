@@ -5,7 +5,10 @@
 
 mod automorphisms;
 mod board;
+mod census;
+mod discover;
 mod filter;
+mod formula;
 mod frontier;
 mod hunt;
 mod keys;
@@ -20,6 +23,8 @@ mod symmetry;
 mod tables;
 mod walk;
 
+pub use census::{Census, Tally};
+pub use discover::{Discovery, Feat, discover};
 pub use hunt::{Cursor, Hunt, Query};
 pub use lookout::Lookout;
 pub use searcher::{Limits, Outcome, Searcher};

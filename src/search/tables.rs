@@ -187,7 +187,7 @@ impl Target {
             && EXACT_COST * ((frontier.last().len() * steps) as f64)
                 < (self.fill_nodes(frontier, depth) / 4.0).max(1e4)
         {
-            frontier.extend(board, symmetries, keys, control)?;
+            frontier.extend(board, symmetries, keys, f64::INFINITY, control)?;
         }
         let (frontier, more) = (&*frontier, depth - frontier.depth());
         let (task, starts) = (format!("table for depth {depth}"), frontier.last().len());

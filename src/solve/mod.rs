@@ -2,7 +2,7 @@
 
 mod insertion;
 mod merging;
-mod optimal;
+mod solution;
 mod walk;
 mod words;
 
@@ -13,8 +13,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-pub use crate::search::Solution;
-pub use optimal::{Best, OptimalSolver};
+pub use solution::Solution;
 pub use walk::random_moves;
 
 use crate::control::{Control, Stop, once};

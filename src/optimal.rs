@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::{Solution, SolveOptions, Solver};
 use crate::control::{Control, Stop, once};
 use crate::cube3;
 use crate::error::Error;
 use crate::puzzle::State;
-use crate::search::{Limits, Outcome, Searcher};
+use crate::search::{Limits, Outcome, Searcher, Solution};
+use crate::solve::{SolveOptions, Solver};
 use crate::structure::Problem;
 
 /// The general search answers a 3x3x3 that takes no more nodes than this before the cube's own tables are built.

@@ -1,0 +1,319 @@
+//! Numbering every position of any puzzle without gaps, as a row and a column.
+//!
+//! A *row* is what a position shows when some pieces, or their twists, are hidden. The *columns* are
+//! the positions of the goal's own row. Each row has a *carrier*, a sequence of steps that takes the
+//! goal's row to it and so numbers its positions too. A step then takes a whole row to another, and
+//! permutes the columns by an element that keeps the goal's row. Laws of parity, small groups and
+//! identical pieces need no formulas: only what the steps reach is ever numbered.
+
+use num_traits::ToPrimitive;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::graph::{Graph, components};
+use crate::control::{Control, Stop};
+use crate::perm::Point;
+use crate::puzzle::State;
+use crate::structure::{Problem, Structure};
+
+/// A permutation of the cells, or a label for each.
+type Cells = Box<[u16]>;
+
+/// Where a step takes a row, and how it permutes the columns.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub row: u32,
+    shuffle: u32,
+}
+
+pub struct Ranking {
+    pub rows: usize,
+    pub columns: usize,
+    /// The row and the column of each seed.
+    pub seeds: Vec<(usize, usize)>,
+    /// For each step, the one that undoes it.
+    pub undo: Vec<usize>,
+    links: Vec<Link>,
+    shuffles: Vec<u16>,
+    /// The points that can look wrong, and for each label there, the position's own.
+    points: Vec<Point>,
+    labels: Vec<Point>,
+    carriers: Vec<u16>,
+    column_labels: Vec<Cells>,
+    target: State,
+}
+
+fn compose(first: &[u16], next: &[u16], result: &mut [u16]) {
+    result.iter_mut().zip(next).for_each(|(result, &via)| *result = first[usize::from(via)]);
+}
+
+fn composed(first: &[u16], next: &[u16]) -> Cells {
+    next.iter().map(|&via| first[usize::from(via)]).collect()
+}
+
+fn inverted(permutation: &[u16]) -> Cells {
+    let mut inverse = vec![0; permutation.len()];
+    permutation.iter().zip(0..).for_each(|(&source, cell)| inverse[usize::from(source)] = cell);
+    inverse.into()
+}
+
+/// Numbers values in the order in which they first come.
+#[derive(Default)]
+struct Numbering(FxHashMap<Cells, u32>);
+
+impl Numbering {
+    /// Its number, and whether it is new.
+    fn enter(&mut self, value: &[u16]) -> (u32, bool) {
+        let next = self.0.len() as u32;
+        self.0
+            .get(value)
+            .copied()
+            .map_or_else(|| (*self.0.entry(value.into()).or_insert(next), true), |known| (known, false))
+    }
+
+    fn into_list(self) -> Vec<Cells> {
+        let mut entries: Vec<_> = self.0.into_iter().collect();
+        entries.sort_unstable_by_key(|(_, number)| *number);
+        entries.into_iter().map(|(value, _)| value).collect()
+    }
+}
+
+/// The target as a row shows it, and the number of rows. The places of pieces are shown first, then their twists.
+fn choose_rows(problem: &Problem, graph: &Graph, size: u64) -> Option<(State, u64)> {
+    let (definition, target) = (problem.definition(), &graph.seeds[0]);
+    let piece_at = |point: Point| {
+        let orbit = definition.orbit_of(point);
+        let first = orbit.point(orbit.split(point).0, 0) as usize;
+        target.labels()[first..first + orbit.twists].iter().copied().min().unwrap_or(point)
+    };
+    let pieces: Vec<Point> = (0..definition.points() as Point).map(piece_at).collect();
+    let mut order: FxHashMap<Point, usize> = FxHashMap::default();
+    for &piece in &pieces {
+        let next = order.len();
+        order.entry(piece).or_insert(next);
+    }
+    let held = graph.held.map(|point| pieces[point as usize]);
+    let rows_showing = |shown: usize| {
+        let look = |(&piece, &label): (&Point, &Point)| match order[&piece] {
+            place if Some(piece) == held || order.len() + place < shown => (0, label),
+            place if place < shown => (1, piece),
+            _ => (2, definition.orbit_of(piece).twists as Point),
+        };
+        let view = State::from_keys(pieces.iter().zip(target.labels()).map(look));
+        let patterns = Structure::aimed_at(definition, problem.moves(), view.clone()).patterns();
+        Some((view, (patterns.exact()? / graph.frames).to_u64()?))
+    };
+    // The links grow with the rows, and the shuffles with the square of the columns.
+    let most_columns =
+        ((size as u128 * graph.steps.len() as u128 * 16) as f64).cbrt().clamp(1.0, 32_768.0) as u64;
+    let choices: Vec<usize> = (0..2 * order.len()).collect();
+    let is_too_coarse =
+        |&shown: &usize| rows_showing(shown).is_none_or(|(_, rows)| size / rows > most_columns);
+    rows_showing(choices.partition_point(is_too_coarse))
+}
+
+impl Ranking {
+    /// A ranking that fits `memory` together with two bits for each position, or else the bytes that it would need.
+    pub fn new(
+        problem: &Problem,
+        graph: &Graph,
+        memory: f64,
+        control: &Control,
+    ) -> Result<Result<Self, f64>, Stop> {
+        let target = &graph.seeds[0];
+        if !graph.rotations.is_empty() {
+            return Ok(Err(f64::INFINITY));
+        }
+        let chosen = graph.exact_size.and_then(|size| Some((size, choose_rows(problem, graph, size)?)));
+        let Some((size, (view, rows))) = chosen else { return Ok(Err(graph.size / 4.0)) };
+        let component = components(target.labels().len(), &graph.steps);
+        let is_odd_one =
+            |point: &usize| target.labels()[*point] != target.labels()[component[*point] as usize];
+        let varied: FxHashSet<Point> =
+            (0..component.len()).filter(is_odd_one).map(|point| component[point]).collect();
+        let points: Vec<Point> = (0..component.len() as Point)
+            .filter(|&point| varied.contains(&component[point as usize]))
+            .collect();
+        let (cells, steps, columns) = (points.len(), graph.steps.len(), (size / rows) as usize);
+        let needed = rows as f64 * (16 * columns.div_ceil(64) + 8 * steps + 6 * cells + 80) as f64;
+        if needed > memory || cells > usize::from(u16::MAX) || rows > u64::from(u32::MAX) {
+            return Ok(Err(needed.max(memory + 1.0)));
+        }
+        let mut labels: Vec<Point> = points.iter().map(|&point| target.labels()[point as usize]).collect();
+        labels.sort_unstable();
+        labels.dedup();
+        let mut ranking = Self {
+            rows: rows as usize,
+            columns,
+            seeds: Vec::new(),
+            undo: Vec::new(),
+            links: Vec::with_capacity(rows as usize * steps),
+            shuffles: Vec::new(),
+            points,
+            labels,
+            carriers: Vec::with_capacity(rows as usize * cells),
+            column_labels: Vec::new(),
+            target: target.clone(),
+        };
+        let bytes_each = (2 * columns + 4 * cells + 80) as f64;
+        let (elements, seeds) =
+            ranking.link_rows(graph, &view, ((memory - needed) / bytes_each) as usize, control)?;
+        if ranking.links.len() < ranking.rows * steps {
+            let share = ranking.links.len().max(1) as f64 / (ranking.rows * steps) as f64;
+            let most = (elements.len() as f64 / share).min(elements.len().max(columns) as f64 * 4.0);
+            return Ok(Err(needed + bytes_each * most));
+        }
+        let index_of = ranking.list_columns(&elements);
+        ranking.seeds = seeds.into_iter().map(|(row, labels)| (row, index_of[&labels] as usize)).collect();
+        ranking.tabulate(&elements, &index_of, control)?;
+        Ok(Ok(ranking))
+    }
+
+    fn read(&self, state: &State) -> Cells {
+        let label = |&point: &Point| {
+            self.labels.partition_point(|&known| known < state.labels()[point as usize]) as u16
+        };
+        self.points.iter().map(label).collect()
+    }
+
+    /// Finds every row and link, unless they need more than `most` shuffles.
+    ///
+    /// Returns the element behind each shuffle, and each seed's row with the labels of its column.
+    fn link_rows(
+        &mut self,
+        graph: &Graph,
+        view: &State,
+        most: usize,
+        control: &Control,
+    ) -> Result<(Vec<Cells>, Vec<(usize, Cells)>), Stop> {
+        let (cells, target) = (self.points.len(), self.read(&self.target));
+        let cell_of = |point: Point| self.points.partition_point(|&known| known < point) as u16;
+        let on_cells = |step: &crate::perm::Cycles| -> Cells {
+            let step = step.to_transform(view.labels().len());
+            self.points.iter().map(|&point| cell_of(step.sources()[point as usize])).collect()
+        };
+        let steps: Vec<Cells> = graph.steps.iter().map(on_cells).collect();
+        let place_of: FxHashMap<&Cells, usize> = steps.iter().zip(0..).collect();
+        self.undo = steps.iter().map(|step| place_of[&inverted(step)]).collect();
+        let mut looks = FxHashMap::default();
+        let mut look_of = vec![0; self.labels.len()];
+        for (&point, &label) in self.points.iter().zip(&target) {
+            let next = looks.len() as u16;
+            look_of[usize::from(label)] = *looks.entry(view.labels()[point as usize]).or_insert(next);
+        }
+        let shown = composed(&look_of, &target);
+        // What an element does to cells whose label the row tells makes no difference to the columns.
+        let is_told = |&look: &u16| look_of.iter().filter(|&&other| other == look).count() == 1;
+        let told: Vec<usize> = (0..cells).filter(|&cell| is_told(&shown[cell])).collect();
+
+        let (mut rows, mut elements) = (Numbering::default(), Numbering::default());
+        let mut inverses: Vec<u16> = Vec::with_capacity(self.rows * cells);
+        [&mut self.carriers, &mut inverses].into_iter().for_each(|list| list.extend(0..cells as u16));
+        rows.enter(&shown);
+        let [mut moved, mut scratch] = [(); 2].map(|()| vec![0; cells]);
+        for row in 0..self.rows {
+            if row % 4096 == 0 {
+                control.check()?;
+                control.report("numbering the positions", row as u64, self.rows as u64);
+            }
+            for step in &steps {
+                compose(&self.carriers[row * cells..][..cells], step, &mut moved);
+                compose(&shown, &moved, &mut scratch);
+                let (next, is_new) = rows.enter(&scratch);
+                if is_new {
+                    self.carriers.extend(&moved);
+                    inverses.extend(inverted(&moved));
+                }
+                compose(&moved, &inverses[next as usize * cells..][..cells], &mut scratch);
+                told.iter().for_each(|&cell| scratch[cell] = cell as u16);
+                let (shuffle, _) = elements.enter(&scratch);
+                if elements.0.len() > most {
+                    return Ok((elements.into_list(), Vec::new()));
+                }
+                self.links.push(Link { row: next, shuffle });
+            }
+        }
+        let locate = |seed: &State| {
+            let labels = self.read(seed);
+            let row = rows.0[&composed(&look_of, &labels)] as usize;
+            (row, composed(&labels, &inverses[row * cells..][..cells]))
+        };
+        Ok((elements.into_list(), graph.seeds.iter().map(locate).collect()))
+    }
+
+    fn list_columns(&mut self, elements: &[Cells]) -> FxHashMap<Cells, u32> {
+        let (mut numbering, mut list) = (Numbering::default(), vec![self.read(&self.target)]);
+        numbering.enter(&list[0]);
+        // A few elements nearly always reach every column, and the count says when they have.
+        let mut used = 4;
+        while list.len() < self.columns && used < 4 * elements.len().max(2) {
+            let mut next = 0;
+            while let Some(column) = list.get(next).cloned() {
+                let images = elements.iter().rev().take(used).map(|element| composed(&column, element));
+                list.extend(images.filter(|image| numbering.enter(image).1));
+                next += 1;
+            }
+            used *= 2;
+        }
+        self.column_labels = list;
+        numbering.0
+    }
+
+    /// Writes what each element does to the columns: as a product of two earlier ones where it is one.
+    fn tabulate(
+        &mut self,
+        elements: &[Cells],
+        index_of: &FxHashMap<Cells, u32>,
+        control: &Control,
+    ) -> Result<(), Stop> {
+        let columns = self.columns;
+        let place_of: FxHashMap<&[u16], usize> =
+            elements.iter().map(|element| &element[..]).zip(0..).collect();
+        let inverses: Vec<Cells> =
+            elements.iter().take(columns.min(512)).map(|element| inverted(element)).collect();
+        let mut scratch = vec![0; self.points.len()];
+        self.shuffles = vec![0; elements.len() * columns];
+        for (place, element) in elements.iter().enumerate() {
+            control.check()?;
+            let (earlier, shuffle) = self.shuffles[..(place + 1) * columns].split_at_mut(place * columns);
+            let factors = inverses.iter().take(place).enumerate().find_map(|(last, inverse)| {
+                compose(element, inverse, &mut scratch);
+                Some((*place_of.get(&scratch[..]).filter(|&&first| first < place)?, last))
+            });
+            if let Some((first, last)) = factors {
+                compose(
+                    &earlier[last * columns..][..columns],
+                    &earlier[first * columns..][..columns],
+                    shuffle,
+                );
+                continue;
+            }
+            for (image, column) in shuffle.iter_mut().zip(&self.column_labels) {
+                compose(column, element, &mut scratch);
+                *image = index_of[&scratch[..]] as u16;
+            }
+        }
+        control.report("", 1, 1);
+        Ok(())
+    }
+
+    /// Where each step takes a row.
+    #[inline]
+    pub fn links(&self, row: usize) -> &[Link] {
+        &self.links[row * self.undo.len()..][..self.undo.len()]
+    }
+
+    /// Where a link takes each column.
+    #[inline]
+    pub fn shuffle(&self, link: Link) -> &[u16] {
+        &self.shuffles[link.shuffle as usize * self.columns..][..self.columns]
+    }
+
+    pub fn position(&self, row: usize, column: usize) -> State {
+        let (mut state, cells) = (self.target.clone(), self.points.len());
+        let labels = composed(&self.column_labels[column], &self.carriers[row * cells..][..cells]);
+        for (&point, &label) in self.points.iter().zip(&labels) {
+            state.labels_mut()[point as usize] = self.labels[usize::from(label)];
+        }
+        state
+    }
+}

@@ -1,0 +1,3 @@
+//! The answer of a solver. It is defined with the optimal search, which replays its own.
+
+pub use crate::search::Solution;
