@@ -19,7 +19,9 @@ use crate::table::prefetch;
 
 /// How many nodes have their children sifted together.
 const BATCH: usize = 96;
-/// How many children have their entries requested together.
+/// How many entries are requested ahead of the one that is read.
+const LOOKAHEAD: usize = 128;
+/// How many children have their addresses worked out together.
 const CHUNK: usize = 64;
 /// No position needs more turns, in either metric.
 pub(super) const LONGEST: usize = 26;
@@ -287,11 +289,13 @@ impl<'a> Descent<'a> {
                 (candidate.unit, candidate.bit) =
                     Bounds::address(cosets.place_in(class, Lanes::load(simd, cube)));
             }
-            // A prefetch holds up the processor while its page is looked up, so they must be close together to overlap.
-            chunk.iter().for_each(|candidate| prefetch(bounds.units, candidate.unit as usize));
         }
+        // A prefetch holds up the processor while its page is looked up, so they must be close together to overlap.
+        let request = |candidate: &Candidate| prefetch(bounds.units, candidate.unit as usize);
+        candidates.iter().take(LOOKAHEAD).for_each(request);
         let (passes, mut passed) = (&mut self.passes[..], 0);
         for (at, candidate) in candidates.iter().enumerate() {
+            candidates.get(at + LOOKAHEAD).into_iter().for_each(request);
             let bound = bounds.get(candidate.unit, candidate.bit);
             passes[passed] = (at as u32) << 4 | bound;
             passed += usize::from(bound <= candidate.remaining.into());
