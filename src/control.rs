@@ -28,6 +28,9 @@ pub enum Stop {
     /// The job needs more work or memory than it may use.
     #[error("the job needs more work or memory than it may use")]
     OutOfBudget,
+    /// A solver's answer was wrong when replayed, and was withheld.
+    #[error("an answer failed its replay and was withheld; this is a bug in polytwist")]
+    FailedReplay,
 }
 
 type Listener = dyn Fn(Progress<'_>) + Send + Sync;
@@ -113,4 +116,9 @@ pub(crate) fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
         let value = make();
         cell.get_or_init(|| value)
     })
+}
+
+/// Like [`once`], for a value whose making can be stopped. The cell then stays empty.
+pub(crate) fn try_once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T, Stop>) -> Result<&T, Stop> {
+    cell.get().map_or_else(|| make().map(|value| cell.get_or_init(|| value)), Ok)
 }

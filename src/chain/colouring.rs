@@ -85,6 +85,10 @@ impl Matcher {
         &self.chain
     }
 
+    pub fn is_target(&self, colours: &[u32]) -> bool {
+        self.target == colours
+    }
+
     /// The base points, each with its orbit's size, as far as they can change the colours.
     pub fn visible_base(&self) -> Vec<(Point, usize)> {
         let visible = self.chain.levels.iter().take_while(|level| level.rank < self.varied);

@@ -8,7 +8,7 @@ mod packed;
 mod transform;
 
 pub use cycles::Cycles;
-pub(crate) use packed::{Layout, Packed};
+pub(crate) use packed::{Block, LANES, Layout, Packed};
 pub use transform::Transform;
 
 /// One place on a puzzle where a sticker can sit.

@@ -8,11 +8,19 @@ use petgraph::unionfind::UnionFind;
 
 use super::{Point, Transform};
 
-const LANES: usize = 64;
+pub const LANES: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(align(64))]
-struct Block([u8; LANES]);
+/// One byte for each of 64 points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [u8; LANES]);
+
+impl Block {
+    #[inline(always)] // Must inline into the dispatched caller to get its CPU features.
+    pub fn load<S: Simd>(&self, simd: S) -> u8x64<S> {
+        u8x64::from_slice(simd, &self.0)
+    }
+}
 
 /// A permutation in the form that one [`Layout`] gives it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -81,6 +89,11 @@ impl Layout {
 
     pub fn points(&self) -> usize {
         self.lane_of.len()
+    }
+
+    /// The place of a point: in block `lane / LANES`, or past the blocks in the tail.
+    pub fn lane(&self, point: Point) -> usize {
+        self.lane_of[point as usize] as usize
     }
 
     pub fn identity(&self) -> &Packed {
@@ -154,6 +167,10 @@ impl Layout {
 }
 
 impl Packed {
+    pub fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+
     pub fn inverse(&self) -> Self {
         let mut inverse = self.clone();
         for (inverse, block) in inverse.blocks.iter_mut().zip(&self.blocks) {
@@ -171,9 +188,7 @@ impl Packed {
 #[inline(always)] // Must inline into the dispatched caller to get its CPU features.
 fn shuffle<S: Simd>(simd: S, first: &[Block], next: &[Block], result: &mut [Block]) {
     for ((first, next), result) in first.iter().zip(next).zip(result) {
-        u8x64::from_slice(simd, &first.0)
-            .swizzle_dyn(u8x64::from_slice(simd, &next.0))
-            .store_slice(&mut result.0);
+        first.load(simd).swizzle_dyn(next.load(simd)).store_slice(&mut result.0);
     }
 }
 
@@ -181,10 +196,7 @@ fn shuffle<S: Simd>(simd: S, first: &[Block], next: &[Block], result: &mut [Bloc
 fn differences<S: Simd>(simd: S, one: &[Block], other: &[Block]) -> usize {
     let mut equal = 0;
     for (one, other) in one.iter().zip(other) {
-        equal += u8x64::from_slice(simd, &one.0)
-            .simd_eq(u8x64::from_slice(simd, &other.0))
-            .to_bitmask()
-            .count_ones();
+        equal += one.load(simd).simd_eq(other.load(simd)).to_bitmask().count_ones();
     }
     one.len() * LANES - equal as usize
 }

@@ -1,29 +1,38 @@
 //! Short solutions for any position of any puzzle, and choosing among the methods.
+//!
+//! A 3x3x3 goes to its own kernels. Anything else gets an exact search as far as that is quick, and
+//! then block building and annealed insertions race for the time that is left.
 
+mod blocks;
 mod insertion;
 mod merging;
-mod solution;
+mod portfolio;
 mod walk;
 mod words;
 
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
-
-pub use solution::Solution;
 pub use walk::random_moves;
 
-use crate::control::{Control, Stop, once};
+use crate::control::{Control, Stop, once, try_once};
 use crate::cube3;
 use crate::error::Error;
-use crate::puzzle::{Case, Metric, State, Step};
+use crate::puzzle::{Goal, Metric, State, Step};
+pub use crate::search::Solution;
+use crate::search::{Limits, Outcome, Searcher};
 use crate::structure::Problem;
 use crate::table::Resources;
-use insertion::Insertion;
-use merging::Merger;
+use portfolio::{Portfolio, Task};
+
+/// The exact search that every position gets: enough for a few moves on a large puzzle.
+const GLANCE_NODES: u64 = 3_000_000;
+/// The nodes of exact search for each second allowed, where it may well finish.
+const NODES_PER_SECOND: f64 = 60e6;
+/// With up to 2 to this many patterns, the exact search may well finish.
+const SEARCHABLE_BITS: f64 = 46.0;
+/// With up to 2 to this many, it takes about a millisecond.
+const TINY_BITS: f64 = 34.0;
 
 /// How hard a [`Solver`] tries, and with what.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +40,8 @@ pub struct SolveOptions {
     /// How length is counted.
     pub metric: Metric,
     /// The time allowed for each position to find a shorter answer. The first is never withheld.
+    ///
+    /// The default is a second, and up to ten for the largest puzzles.
     pub time: Option<Duration>,
     /// Stop at the first solution this short.
     pub max_length: Option<usize>,
@@ -45,39 +56,25 @@ pub struct Solver {
     options: SolveOptions,
     /// Present if the problem is a 3x3x3.
     cube: Option<cube3::Adapter>,
-    merger: Arc<Merger>,
-    insertion: OnceLock<Insertion>,
+    searcher: Searcher,
+    portfolio: OnceLock<Portfolio>,
+    bits: OnceLock<f64>,
+    /// A solver for exactly the solved state, which scrambles need.
+    fixed_frame: OnceLock<Box<Solver>>,
 }
 
 impl Solver {
     /// A solver that has not yet prepared anything.
     pub fn new(problem: Arc<Problem>, options: SolveOptions) -> Self {
-        let merger = Arc::new(Merger::new(problem.definition(), problem.moves(), options.metric));
         let cube = cube3::Adapter::new(&problem, &options.resources);
-        Self { problem, options, cube, merger, insertion: OnceLock::new() }
+        let searcher = Searcher::new(problem.clone(), options.metric, options.resources.clone());
+        let (portfolio, bits, fixed_frame) = Default::default();
+        Self { problem, options, cube, searcher, portfolio, bits, fixed_frame }
     }
 
     /// Whether one position keeps every thread busy. If not, a batch gains by solving several at once.
     pub fn uses_all_threads(&self) -> bool {
-        self.cube.is_none()
-    }
-
-    fn insertion(&self, control: &Control) -> Result<&Insertion, Stop> {
-        if let Some(insertion) = self.insertion.get() {
-            return Ok(insertion);
-        }
-        let insertion =
-            Insertion::new(self.problem.clone(), self.merger.clone(), &control.without_time_limit())?;
-        Ok(once(&self.insertion, || insertion))
-    }
-
-    fn cases(&self, state: &State) -> Result<Vec<Case>, Error> {
-        Ok(self.problem.routes(state)?.into_iter().map(|route| route.case).collect())
-    }
-
-    fn checked(&self, state: &State, steps: Vec<Step>, is_optimal: bool) -> Result<Solution, Error> {
-        Solution::checked(&self.problem, state, steps, self.options.metric, is_optimal)
-            .ok_or(Stop::OutOfBudget.into())
+        self.cube.is_none() && self.bits() > TINY_BITS
     }
 
     /// A short solution. Once one is known, cancelling returns the best so far.
@@ -86,61 +83,70 @@ impl Solver {
         let effort = cube3::Effort { metric, max_length, time };
         if let Some(found) = self.cube.as_ref().and_then(|cube| cube.solve(state, effort, control)) {
             let steps = found.steps.ok_or(found.stop.unwrap_or(Stop::OutOfBudget))?;
-            let is_optimal = self.problem.moves().length(&steps, metric) == found.lower_bound;
-            return self.checked(state, steps, is_optimal);
+            return Ok(self.replayed(state, 0, steps)?.bounded_by(found.lower_bound));
         }
-        let cases = self.cases(state)?;
-        if self.problem.goal().is_met(state) {
-            return self.checked(state, Vec::new(), true);
-        }
-        let insertion = self.insertion(control)?;
-        let work = insertion::knob("WORK", 0.0) as u64;
-        let mut best = insertion.solve(&cases, work, &mut ChaCha8Rng::seed_from_u64(0), control)?;
-        let time = self.options.time.unwrap_or(Duration::from_secs(1));
-        let (started, control) = (Instant::now(), control.with_time_limit(time));
-        let mut work = 3_000_000;
-        for round in 1.. {
-            if control.check().is_err()
-                || self.options.max_length.is_some_and(|most| self.merger.length(&best) <= most)
-            {
-                break;
+        let (lead, cases) = self.problem.first_routes(state)?;
+        let usual = || Duration::from_millis(self.problem.definition().points().clamp(1000, 10_000) as u64);
+        let (time, started) = (time.unwrap_or_else(usual), Instant::now());
+        let nodes = match self.bits() {
+            bits if bits <= TINY_BITS => NODES_PER_SECOND as u64,
+            bits if bits <= SEARCHABLE_BITS && max_length.is_none() => {
+                (time.as_secs_f64() * NODES_PER_SECOND) as u64
             }
-            let before = Instant::now();
-            let attempt = |thread: usize| {
-                insertion
-                    .solve(
-                        &cases,
-                        work,
-                        &mut ChaCha8Rng::seed_from_u64(round << 16 | thread as u64),
-                        &control,
-                    )
-                    .ok()
-            };
-            let found: Vec<Vec<Step>> =
-                (0..rayon::current_num_threads()).into_par_iter().filter_map(attempt).collect();
-            best = found.into_iter().fold(best, |best, other| {
-                if self.merger.length(&other) < self.merger.length(&best) { other } else { best }
-            });
-            let room = time.saturating_sub(started.elapsed()).as_secs_f64() / before.elapsed().as_secs_f64();
-            work = (work as f64 * if room > 40.0 { 6.0 } else { room * 0.9 }) as u64;
-        }
-        self.checked(state, best, false)
+            _ => 0,
+        };
+        let limits = Limits { max_length: None, nodes: Some(nodes.max(GLANCE_NODES)) };
+        let lower_bound = match self.searcher.shortest(state, limits, control) {
+            Outcome::Optimal(solution) => return Ok(solution),
+            Outcome::Stopped { lower_bound, .. } => lower_bound,
+            Outcome::Unreachable(why) => return Err(why.into()),
+        };
+        let time = time.saturating_sub(started.elapsed());
+        let task = Task { state: &state.then(&self.problem.goal().free_turns()[lead].effect), cases };
+        let steps = self.portfolio(control)?.best_within(&task, time, (max_length, lower_bound), control)?;
+        Ok(self.replayed(state, lead, steps)?.bounded_by(lower_bound))
     }
 
     /// Moves that make `state` from solved. They depend on no clock, thread count or cache.
     pub fn scramble(&self, state: &State, control: &Control) -> Result<Solution, Error> {
-        let making = |steps: Vec<Step>| {
-            Ok(Solution::making(&self.problem, state, steps, self.options.metric).ok_or(Stop::OutOfBudget)?)
+        let steps = match self.cube.as_ref().and_then(|cube| cube.scramble(state, control)) {
+            Some(steps) => steps?,
+            None => {
+                // Ending in whichever orientation is easiest would favour some positions.
+                let fixed =
+                    || self.problem.with_goal(Goal::new(self.problem.definition(), Vec::new(), None, true));
+                let solver =
+                    once(&self.fixed_frame, || Box::new(Self::new(Arc::new(fixed()), self.options.clone())));
+                self.problem.moves().inverse(&solver.repeatable(state, control)?)
+            }
         };
-        if let Some(steps) = self.cube.as_ref().and_then(|cube| cube.scramble(state, control)) {
-            return making(steps?);
+        Ok(Solution::making(&self.problem, state, steps, self.options.metric).ok_or(Stop::FailedReplay)?)
+    }
+
+    fn repeatable(&self, state: &State, control: &Control) -> Result<Vec<Step>, Error> {
+        let task = Task { state, cases: self.problem.first_routes(state)?.1 };
+        let limits = Limits { max_length: None, nodes: Some(NODES_PER_SECOND as u64) };
+        if self.bits() <= TINY_BITS
+            && let Outcome::Optimal(solution) = self.searcher.shortest(state, limits, control)
+        {
+            return Ok(solution.steps().to_vec());
         }
-        // Choosing the easiest way to hold the puzzle would favour some positions.
-        let mut cases = self.cases(state)?;
-        cases.truncate(1);
-        let steps =
-            self.insertion(control)?.solve(&cases, 20_000_000, &mut ChaCha8Rng::seed_from_u64(0), control)?;
-        control.check()?;
-        making(self.problem.moves().inverse(&steps))
+        Ok(self.portfolio(control)?.repeatable(&task, control)?)
+    }
+
+    /// The base-2 logarithm of the number of patterns that the goal tells apart.
+    fn bits(&self) -> f64 {
+        *once(&self.bits, || self.problem.structure(0).patterns().bits())
+    }
+
+    fn portfolio(&self, control: &Control) -> Result<&Portfolio, Stop> {
+        try_once(&self.portfolio, || {
+            Portfolio::new(&self.problem, self.options.metric, &control.without_time_limit())
+        })
+    }
+
+    fn replayed(&self, state: &State, lead: usize, steps: Vec<Step>) -> Result<Solution, Stop> {
+        Solution::checked_after(&self.problem, state, lead, steps, self.options.metric, false)
+            .ok_or(Stop::FailedReplay)
     }
 }

@@ -15,7 +15,7 @@ mod positions;
 mod problem;
 mod sequences;
 
-pub(crate) use action::{Action, signature};
+pub(crate) use action::{Action, piece_cycles, signature};
 pub use count::{Count, Factors, Sizes};
 pub use explain::{Explanation, TrackFactor};
 pub(crate) use problem::Route;

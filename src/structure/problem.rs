@@ -55,6 +55,23 @@ impl Problem {
         Self { definition, moves, goal, structures }
     }
 
+    /// The same puzzle and moves with another goal.
+    pub(crate) fn with_goal(&self, goal: Goal) -> Self {
+        Self::new(self.definition.clone(), self.moves.clone(), goal)
+    }
+
+    /// The first of the goal's free turns after which the moves can meet it, and the cases that they then can.
+    pub(crate) fn first_routes(&self, state: &State) -> Result<(usize, Vec<Case>), Unreachable> {
+        let after = |lead: usize| {
+            self.routes(&state.then(&self.goal.free_turns()[lead].effect)).map(|routes| (lead, routes))
+        };
+        let found = self.routes(state).map(|routes| (0, routes)).or_else(|why| match why {
+            Unreachable::OtherPuzzle => Err(why),
+            _ => (1..self.goal.free_turns().len()).find_map(|lead| after(lead).ok()).ok_or(why),
+        });
+        found.map(|(lead, routes)| (lead, routes.into_iter().map(|route| route.case).collect()))
+    }
+
     /// The puzzle.
     pub fn definition(&self) -> &Definition {
         &self.definition

@@ -13,6 +13,7 @@ use crate::control::Control;
 use crate::perm::Point;
 use crate::puzzle::{MoveSet, Step};
 use crate::solve::merging::{Merger, below};
+use crate::structure::Structure;
 
 /// Scores are in hundredths of a move.
 pub const MOVE: i32 = 100;
@@ -26,8 +27,7 @@ pub struct Annealer<'a, R> {
     pub merger: &'a Merger,
     pub swaps: &'a Library,
     pub cycles: &'a Library,
-    /// For each point, the worth of having its piece right.
-    pub worth: &'a [i32],
+    pub structure: &'a Structure,
     pub random: &'a mut R,
 }
 
@@ -39,38 +39,43 @@ struct Cursor {
     left: Vec<Point>,
     needed: Vec<Point>,
     scratch: Vec<Step>,
-    /// The share of their worth that pieces have for now, in 256ths.
-    share: i32,
+    /// For each point, the worth for now of having its piece right.
+    worth: Vec<i32>,
     work: u64,
 }
 
 impl<R: Rng> Annealer<'_, R> {
-    /// Spends about `work` on `sequence`, which is meant to take `start` to `target`.
+    /// Spends about `work` on `sequence`, which is meant to take `start` to the target.
+    ///
+    /// The worth of a right piece in each track goes from the first of its pair to the second.
     pub fn anneal(
         &mut self,
         sequence: Vec<Step>,
-        (start, target): (&[Point], &[Point]),
+        start: &[Point],
+        worths: &[[i32; 2]],
         work: u64,
         control: &Control,
     ) -> Vec<Step> {
-        let (left, needed) = (target.to_vec(), target.to_vec());
-        let mut cursor = Cursor {
-            before: sequence,
-            after: Vec::new(),
-            left,
-            needed,
-            scratch: Vec::new(),
-            share: 0,
-            work: 0,
-        };
-        let (t0, t1, s0, s1) = (knob("T0", 35.0), knob("T1", 20.0), knob("S0", 0.3), knob("S1", 1.0));
+        let target = self.structure.target.labels();
+        let (left, needed, worth) = (target.to_vec(), target.to_vec(), vec![0; target.len()]);
+        let mut cursor =
+            Cursor { before: sequence, after: Vec::new(), left, needed, scratch: Vec::new(), worth, work: 0 };
+        let (t0, t1) = (knob("T0", 34.0), knob("T1", 34.0));
         let (m1, m2, p1) =
-            (knob("M1", 300.0) as usize, knob("M2", 600.0) as usize, knob("P1", 16.0) as usize);
+            (knob("M1", 150.0) as usize, knob("M2", 300.0) as usize, knob("P1", 16.0) as usize);
         let mut checked = 0;
         while cursor.work < work {
             let progress = cursor.work as f64 / work as f64;
-            let temperature = t0 + (t1 - t0) * progress;
-            cursor.share = (256.0 * (s0 + (s1 - s0) * progress)) as i32;
+            let mut whole = 20 * i64::from(MOVE);
+            for (part, [first, last]) in self.structure.parts.iter().zip(worths) {
+                let worth = first + (f64::from(last - first) * progress) as i32;
+                part.action.track.points().for_each(|point| cursor.worth[point as usize] = worth);
+                whole +=
+                    i64::from(if part.is_giant { worth } else { MOVE }) * part.action.track.slots() as i64;
+            }
+            // There are so many ways to lengthen a sequence that, once too long, it would only grow.
+            let is_bloated = cursor.before.len() as i64 * i64::from(MOVE) > whole;
+            let temperature = if is_bloated { t1 / 2.0 } else { t0 + (t1 - t0) * progress };
             self.rewind(&mut cursor, start, target);
             loop {
                 // Near enough to exponential, with no call whose last digit depends on the machine.
@@ -100,7 +105,7 @@ impl<R: Rng> Annealer<'_, R> {
     fn rewind(&mut self, cursor: &mut Cursor, start: &[Point], target: &[Point]) {
         cursor.left.copy_from_slice(start);
         cursor.needed.copy_from_slice(target);
-        cursor.work += 50 + start.len() as u64 / 8;
+        cursor.work += 50 + start.len() as u64;
         while let Some(step) = cursor.before.pop() {
             self.moves.apply(&[self.merger.undo(step)], &mut cursor.needed);
             cursor.work += 3 * self.moves.of(step).cycles().support().len() as u64;
@@ -154,13 +159,11 @@ impl<R: Rng> Annealer<'_, R> {
             let arrows = library.arrows(alg);
             let change = |&(from, to): &(Point, Point)| {
                 let (from, to) = (from as usize, to as usize);
-                self.worth[to]
+                cursor.worth[to]
                     * (i32::from(cursor.left[from] == cursor.needed[to])
                         - i32::from(cursor.left[to] == cursor.needed[to]))
             };
-            let affordable = ((i64::from(arrows.iter().map(change).sum::<i32>()) * i64::from(cursor.share))
-                >> 8) as i32
-                + allowance;
+            let affordable = arrows.iter().map(change).sum::<i32>() + allowance;
             cursor.work += 3 + arrows.len() as u64;
             let word = library.word(alg);
             let cancelled = word

@@ -13,12 +13,12 @@ use std::sync::{Arc, OnceLock};
 
 use rand::prelude::*;
 
-use super::merging::Merger;
+use super::merging::{Merger, below};
 use super::words::WordChain;
 use crate::control::{Control, Stop, once};
 use crate::perm::{Point, Transform};
 use crate::puzzle::{Case, State, Step};
-use crate::structure::{Part, Problem, Structure};
+use crate::structure::{Part, Problem, Structure, piece_cycles};
 pub use anneal::knob;
 use anneal::{Annealer, MOVE};
 use board::Board;
@@ -31,6 +31,13 @@ const MOST_KEPT_CELLS: usize = 50_000_000;
 const WINDOW: usize = 12_000;
 /// The worth of a piece that no 3-cycle could put back.
 const PRICELESS: i32 = 300 * MOVE;
+
+/// How much of the sequence that annealing starts from is worth keeping.
+#[derive(Clone, Copy)]
+pub enum Heat {
+    Melting,
+    Gentle,
+}
 
 #[derive(Debug)]
 pub struct Insertion {
@@ -47,6 +54,8 @@ pub struct Insertion {
 #[derive(Debug, Default)]
 struct TrackCycles {
     known: Vec<(Triple, u32)>,
+    /// The length of the shortest.
+    length: i32,
     table: OnceLock<CycleTable>,
 }
 
@@ -55,7 +64,8 @@ struct TrackCycles {
 struct Aim {
     structure: Structure,
     chain: WordChain,
-    worth: Vec<i32>,
+    /// For each track, about how many moves a wrong piece will cost.
+    worths: Vec<i32>,
 }
 
 impl Insertion {
@@ -88,7 +98,12 @@ impl Insertion {
         for (track, part) in
             tracks.iter_mut().zip(&structure.parts).filter(|(track, _)| !track.known.is_empty())
         {
-            if part.action.points() > MOST_POINTS
+            track.length =
+                track.known.iter().map(|&(_, alg)| cycles.word(alg as usize).len() as i32).min().unwrap_or(0);
+            // The word chain settles a few pieces in fewer moves than a long cycle has.
+            let is_poor = track.length > 12 && part.action.track.slots() <= 4;
+            if is_poor
+                || part.action.points() > MOST_POINTS
                 || !(part.is_giant || CycleTable::new(part, &track.known, &cycles, &merger).is_complete)
             {
                 track.known.clear();
@@ -134,18 +149,13 @@ impl Insertion {
             &self.merger,
             control,
         )?;
-        let mut worth = vec![0; structure.target.labels().len()];
-        for (part, track) in structure.parts.iter().zip(&self.tracks) {
-            // A cycle cancels about three moves. It puts two pieces right, or three if they have twins.
-            let length =
-                track.known.iter().map(|&(_, alg)| self.cycles.word(alg as usize).len() as i32).min();
+        let worth = |(part, track): (&Part, &TrackCycles)| {
+            // A cycle cancels about three moves. It puts two pieces right, or nearly three if they have twins.
             let tenths = if part.hidden.twins.is_some() { knob("TW", 28.0) as i32 } else { 20 };
-            let each = length.map_or(PRICELESS, |length| {
-                ((length - 3).max(2) * MOVE * 10 / tenths).min(knob("CAP", 450.0) as i32)
-            });
-            part.action.track.points().for_each(|point| worth[point as usize] = each);
-        }
-        Ok(once(&self.aims[target], || Aim { structure, chain, worth }))
+            if part.is_giant { (track.length - 3).clamp(2, 100) * MOVE * 10 / tenths } else { PRICELESS }
+        };
+        let worths = structure.parts.iter().zip(&self.tracks).map(worth).collect();
+        Ok(once(&self.aims[target], || Aim { structure, chain, worths }))
     }
 
     /// Solves the most promising of `cases`, spending about `work` on the length. A stop only cuts that short.
@@ -162,23 +172,126 @@ impl Insertion {
             let tries = (work / 20_000 / cases.len() as u64) as usize;
             let word = aim.opening(&case.start, tries, &self.merger, random).ok_or(Stop::OutOfBudget)?;
             let after = self.problem.moves().after(&case.start, &word);
-            let is_wrong = |point: &&Point| {
-                after.labels()[**point as usize] != aim.structure.target.labels()[**point as usize]
+            let wrong = |part: &Part| {
+                part.action
+                    .labels(&after)
+                    .iter()
+                    .zip(&part.target)
+                    .filter(|(shown, wanted)| shown != wanted)
+                    .count()
+                    / part.action.track.twists
             };
-            let wrong = aim.structure.parts.iter().flat_map(|part| &part.action.track.zeros).filter(is_wrong);
-            let cost = wrong.map(|&point| i64::from(aim.worth[point as usize]) / 2).sum::<i64>()
-                + (word.len() as i64 + i64::from(random.next_u32() % 3)) * i64::from(MOVE);
+            // Annealing puts a piece right for about one move. Chance lets other attempts start elsewhere.
+            let cost = aim.structure.parts.iter().map(wrong).sum::<usize>() + word.len() + below(3, random);
             openings.push((cost, word, case));
         }
         let (_, word, case) = openings.into_iter().min_by_key(|(cost, ..)| *cost).ok_or(Stop::OutOfBudget)?;
-        self.improve(case, word, work, random, control)
+        self.improve(case, word, Heat::Melting, work, random, control)
+    }
+
+    /// The case that a sequence comes nearest to solving, and about how long it will be when finished.
+    ///
+    /// `None` if it leaves something that 3-cycles cannot settle.
+    pub fn appraise<'a>(
+        &self,
+        cases: &'a [Case],
+        sequence: &[Step],
+        control: &Control,
+    ) -> Option<(usize, &'a Case)> {
+        let mut effect = Transform::identity(self.problem.definition().points());
+        self.problem.moves().apply(sequence, effect.sources_mut());
+        let wrong = |case: &Case| {
+            let target = self.problem.goal().targets()[case.target].labels();
+            effect
+                .sources()
+                .iter()
+                .zip(target)
+                .filter(|(source, wanted)| case.start.labels()[**source as usize] != **wanted)
+                .count()
+        };
+        let case = cases.iter().min_by_key(|case| wrong(case))?;
+        let (aim, after) = (self.aim(case.target, control).ok()?, case.start.then(&effect));
+        let arrangements = aim.structure.arrangements(&after).ok()?;
+        if !aim.structure.matcher.is_target(&aim.structure.quotient_colours(&after, &arrangements)) {
+            return None;
+        }
+        let mut estimate = self.merger.length(sequence) as i32;
+        for ((part, track), sources) in aim
+            .structure
+            .parts
+            .iter()
+            .zip(&self.tracks)
+            .zip(&arrangements)
+            .filter(|((part, _), _)| part.is_giant)
+        {
+            // A cycle of n pieces takes (n - 1) / 2 3-cycles, rounded up in pairs; a twist takes about one more half.
+            let mut halves = 0;
+            piece_cycles(sources, part.action.track.twists, |length, twist| {
+                halves += (length - 1
+                    + usize::from(length % 2 == 0 || twist > 0) * (1 + usize::from(length == 1)))
+                    as i32
+            });
+            estimate += (halves + 1) / 2 * (track.length - 3).max(2);
+        }
+        Some((estimate as usize, case))
+    }
+
+    /// For each stage of annealing, its percentage of the work and each track's worth at its start and end.
+    ///
+    /// Tracks with long cycles go first, while the algs that would disturb the others are still free.
+    fn stages(&self, aim: &Aim, heat: Heat) -> Vec<(u64, Vec<[i32; 2]>)> {
+        let cheapest = self
+            .tracks
+            .iter()
+            .filter(|track| !track.known.is_empty())
+            .map(|track| track.length)
+            .min()
+            .unwrap_or(0)
+            .max(8);
+        let is_long = |track: &TrackCycles| !track.known.is_empty() && 2 * track.length >= 3 * cheapest;
+        let vote = |(track, part): (&TrackCycles, &Part)| {
+            part.action.track.slots() as isize * if is_long(track) { 1 } else { -1 }
+        };
+        let are_few = self.tracks.iter().zip(&aim.structure.parts).map(vote).sum::<isize>() < 0;
+        let is_dear = |track: &TrackCycles| are_few && is_long(track);
+        let k = |name: &str, default: f64| knob(name, default) as i32;
+        let worths = |of: &dyn Fn(i32, bool) -> [i32; 2]| {
+            let each = |(&worth, track): (&i32, &TrackCycles)| {
+                if worth == PRICELESS { [worth; 2] } else { of(worth, is_dear(track)) }
+            };
+            aim.worths.iter().zip(&self.tracks).map(each).collect::<Vec<_>>()
+        };
+        let (cap, s0) = (k("CAP", 250.0), k("Z0", 15.0));
+        let last = (
+            k("LAST", 10.0) as u64,
+            worths(&|worth, is_dear| {
+                [worth.min(if is_dear { k("D2", 400.0) } else { cap }) * k("Z1", 62.0) / 100, worth]
+            }),
+        );
+        let main = worths(&|worth, is_dear| {
+            if is_dear {
+                [k("D1", 200.0), k("D2", 400.0)]
+            } else {
+                [worth.min(cap) * s0 / 100, worth.min(cap) * k("Z1", 62.0) / 100]
+            }
+        });
+        let first = worths(&|_, is_dear| if is_dear { [k("A0", 50.0), k("A1", 250.0)] } else { [0; 2] });
+        let share = k("FIRST", 20.0) as u64;
+        match heat {
+            Heat::Gentle => vec![(100, last.1)],
+            Heat::Melting if share > 0 && self.tracks.iter().any(is_dear) => {
+                vec![(share, first), (100 - share - last.0, main), last]
+            }
+            Heat::Melting => vec![(100 - last.0, main), last],
+        }
     }
 
     /// Makes a solution of `sequence`, which has settled all that 3-cycles cannot.
-    fn improve(
+    pub fn improve(
         &self,
         case: &Case,
         mut sequence: Vec<Step>,
+        heat: Heat,
         work: u64,
         random: &mut impl Rng,
         control: &Control,
@@ -190,15 +303,13 @@ impl Insertion {
                 merger,
                 swaps: &self.swaps,
                 cycles: &self.cycles,
-                worth: &aim.worth,
+                structure: &aim.structure,
                 random,
             };
-            let annealed = annealer.anneal(
-                sequence.clone(),
-                (case.start.labels(), aim.structure.target.labels()),
-                work,
-                control,
-            );
+            let stages = self.stages(aim, heat);
+            let annealed = stages.iter().fold(sequence.clone(), |sequence, (percent, worths)| {
+                annealer.anneal(sequence, case.start.labels(), worths, work / 100 * percent, control)
+            });
             let after = moves.after(&case.start, &annealed);
             if aim
                 .structure
