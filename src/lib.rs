@@ -30,6 +30,8 @@ pub mod render;
 
 pub mod report;
 
+pub mod web;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -51,7 +51,7 @@ impl Puzzle {
     }
 
     /// A position of the full puzzle, without what the options drop.
-    pub(super) fn reduced(&self, full: State) -> Result<State, Error> {
+    pub(crate) fn reduced(&self, full: State) -> Result<State, Error> {
         match &self.projection {
             Some(projection) => Ok(projection.state(&full).ok_or(Cause::MixesOrbits)?),
             None => Ok(full),
@@ -102,7 +102,12 @@ impl Puzzle {
 
     /// A position as one letter for each sticker, face by face and row by row.
     pub fn write_facelets(&self, state: &State) -> Result<String, Error> {
-        Ok(self.layout()?.write(&self.full, &self.restored(state)?, &self.face_order()?))
+        self.write_full_facelets(&self.restored(state)?)
+    }
+
+    /// Like [`Puzzle::write_facelets`], for a position of the full puzzle.
+    pub(crate) fn write_full_facelets(&self, full: &State) -> Result<String, Error> {
+        Ok(self.layout()?.write(&self.full, full, &self.face_order()?))
     }
 
     /// Reads a line of a batch, as facelets if it looks like an attempt at them and else as an alg.

@@ -48,6 +48,24 @@ impl Lines {
         }
     }
 
+    /// Like `next`, but it does not wait for a line to end.
+    pub fn next_part(&mut self) -> Option<Result<String, Failure>> {
+        self.next_text(true)
+    }
+
+    fn next_text(&mut self, takes_part: bool) -> Option<Result<String, Failure>> {
+        while self.ready.is_empty() {
+            if takes_part && !self.partial.is_empty() {
+                return Some(Ok(std::mem::take(&mut self.partial)));
+            }
+            let decoder = self.decoder.take()?;
+            if let Err(error) = self.read_more(decoder) {
+                return Some(Err(Failure::Usage(format!("cannot read a line of standard input: {error}"))));
+            }
+        }
+        self.ready.pop_front().map(Ok)
+    }
+
     fn read_more(&mut self, mut decoder: encoding_rs::Decoder) -> io::Result<()> {
         let mut stdin = io::stdin().lock();
         let bytes = stdin.fill_buf()?;
@@ -75,12 +93,6 @@ impl Iterator for Lines {
     type Item = Result<String, Failure>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() {
-            let decoder = self.decoder.take()?;
-            if let Err(error) = self.read_more(decoder) {
-                return Some(Err(Failure::Usage(format!("cannot read a line of standard input: {error}"))));
-            }
-        }
-        self.ready.pop_front().map(Ok)
+        self.next_text(false)
     }
 }

@@ -9,6 +9,7 @@ mod checkpoint;
 mod cube;
 mod discover;
 mod distances;
+mod explore;
 mod failure;
 mod input;
 mod manual;
@@ -16,6 +17,7 @@ mod merge;
 mod modes;
 mod optimal;
 mod picture;
+mod play;
 mod scramble;
 mod session;
 mod shard;
@@ -80,6 +82,10 @@ enum Command {
     Merge(merge::Args),
     /// List, verify and clear the cached tables
     Tables(tables::Args),
+    /// See, reshape, play and solve any puzzle in the browser
+    Explore(explore::Args),
+    /// Play in the terminal
+    Play(play::Args),
     /// The named puzzles
     List,
     /// The critical depths of one cut, and the puzzle at and between them
@@ -105,6 +111,8 @@ pub fn main() -> ExitCode {
         Some(Command::Discover(args)) => discover::run(&args, session),
         Some(Command::Merge(args)) => merge::run(&args, session),
         Some(Command::Tables(args)) => tables::run(&args, session),
+        Some(Command::Explore(args)) => explore::run(&args, session),
+        Some(Command::Play(args)) => play::run(&args, session),
         Some(Command::List) => catalog::list(session),
         Some(Command::Depths(args)) => catalog::depths(&args, session),
         Some(Command::Completions(args)) => manual::completions(&args, Cli::command()),

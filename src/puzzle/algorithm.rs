@@ -1,7 +1,5 @@
 //! An alg whose words have been read as one puzzle's moves, and its effect.
 
-mod playback;
-
 use std::fmt;
 
 use super::words::{Reader, Written};

@@ -61,6 +61,17 @@ impl Shape {
         if let Fill::Sticker(point) = self.fill { Some(point) } else { None }
     }
 
+    /// Says whether a place is inside it.
+    #[cfg(feature = "cli")]
+    fn contains(&self, at: &Point2<f64>) -> bool {
+        let edges =
+            self.outlines.iter().flat_map(|outline| outline.iter().zip(outline.iter().cycle().skip(1)));
+        let is_to_the_right = |(from, to): &(&Point2<f64>, &Point2<f64>)| {
+            (from.y > at.y) != (to.y > at.y) && ((*to - *from).perp(&(at - *from)) > 0.0) == (to.y > from.y)
+        };
+        edges.filter(is_to_the_right).count() % 2 == 1
+    }
+
     /// Where lettering goes: its centroid, and roughly the radius of the room there.
     pub fn seat(&self) -> (Point2<f64>, f64) {
         let outline = &self.outlines[0];
@@ -99,6 +110,30 @@ impl Figure {
         let mut rooms: Vec<f64> = self.stickers().take(4000).map(|(shape, _)| shape.seat().1).collect();
         rooms.sort_by(f64::total_cmp);
         rooms.get(rooms.len() / 2).copied().unwrap_or(1.0)
+    }
+
+    /// The point at each pixel between two corners, row by row.
+    #[cfg(feature = "cli")]
+    pub fn points_by_pixel(
+        &self,
+        low: Point2<f64>,
+        scale: f64,
+        high: Point2<f64>,
+    ) -> Vec<Vec<Option<Point>>> {
+        let pixel = |at: Point2<f64>| ((at - low) * scale).map(|length| (length - 1e-6).ceil() as usize);
+        let mut grid = vec![vec![None; pixel(high).x]; pixel(high).y];
+        for (shape, point) in self.stickers() {
+            let (from, to) = bounds(shape.outlines.iter().flatten());
+            let (from, to) = (pixel(from).map(|index| index.saturating_sub(1)), pixel(to));
+            for (row, line) in grid.iter_mut().enumerate().take(to.y).skip(from.y) {
+                for (column, found) in line.iter_mut().enumerate().take(to.x).skip(from.x) {
+                    // Off centre by a hair, so that no pixel lies on a cut.
+                    let at = low + Vector2::new(column as f64 + 0.501, row as f64 + 0.502) / scale;
+                    *found = shape.contains(&at).then_some(point).or(*found);
+                }
+            }
+        }
+        grid
     }
 
     /// Draws a line round each sticker: a `part` of its room wide, but no more than `most`.

@@ -22,7 +22,21 @@ pub fn net(model: &Model, definition: &Definition) -> Figure {
         shape(model, sticker, sticker.outline.iter().map(|corner| places[sticker.face] * corner).collect())
     };
     let shapes = model.outlines(definition).iter().map(unfolded).collect();
-    Figure::fitted(shapes, Vector2::new(800.0, 500.0), 10.0).outlined(Colour::BLACK, 0.25, 1.0)
+    fitted_net(shapes).outlined(Colour::BLACK, 0.25, 1.0)
+}
+
+/// The outline of each face in [`net`].
+pub fn net_faces(model: &Model) -> impl Iterator<Item = Outline> + use<> {
+    let outline = model.solid.outline();
+    let face = |place| Shape::new(outline.iter().map(|corner| place * corner).collect(), Fill::None);
+    fitted_net(model.net().into_iter().map(face).collect())
+        .shapes
+        .into_iter()
+        .flat_map(|shape| shape.outlines)
+}
+
+fn fitted_net(shapes: Vec<Shape>) -> Figure {
+    Figure::fitted(shapes, Vector2::new(800.0, 500.0), 10.0)
 }
 
 /// The faces at the top. If that is one face, each sticker that borders it is a strip outside its edge.

@@ -19,8 +19,14 @@ mod png;
 mod solid;
 
 pub(crate) use colour::Colour;
-pub(crate) use figure::Figure;
+pub(crate) use figure::{Figure, Fill};
+#[cfg(feature = "cli")]
+pub(crate) use figure::{Shape, bounds};
+pub(crate) use flat::net_faces;
+#[cfg(feature = "cli")]
+pub(crate) use grid::ring_slots;
 pub(crate) use palette::Palette;
+pub(crate) use solid::{Slab, Viewpoint};
 
 use crate::catalog::{GoalOptions, Puzzle};
 use crate::error::{Cause, Error, PictureError};

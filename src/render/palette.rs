@@ -19,7 +19,7 @@ pub struct Paint {
 /// The paints of a puzzle's stickers.
 #[derive(Clone, Debug)]
 pub struct Palette {
-    /// Those of the faces come first, in their order.
+    /// Those of the faces come first, in their order, and grey is last.
     pub paints: Vec<Paint>,
     /// For each sticker, by its home, its place in `paints`.
     pub paint_of: Vec<u32>,
@@ -72,6 +72,12 @@ impl Palette {
     /// The paint of the sticker whose home is `origin`.
     pub fn of(&self, origin: Point) -> &Paint {
         &self.paints[self.paint_of[origin as usize] as usize]
+    }
+
+    /// Says whether the sticker whose home is `origin` does not matter.
+    #[cfg(feature = "cli")]
+    pub fn is_grey(&self, origin: Point) -> bool {
+        self.paint_of[origin as usize] as usize + 1 == self.paints.len()
     }
 
     /// An oriented centre shows how it is turned by one darker wedge.

@@ -15,6 +15,8 @@ pub use catalog::{DepthsReport, ListReport};
 pub use discoveries::DiscoveryReport;
 pub use distances::DistancesReport;
 pub use position::PositionReport;
+#[cfg(feature = "cli")]
+pub(crate) use position::slot_signs;
 pub use sizes::{CanonReport, SizesReport};
 pub use solution::{ErrorReport, SolutionReport};
 pub use summary::Summary;

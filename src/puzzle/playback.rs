@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::puzzle::words::Written;
-use crate::puzzle::{Alg, Definition, Dialect, Turn};
+use super::words::Written;
+use super::{Alg, Definition, Dialect, Turn};
 
 /// One move of an alg that is written out. It prints as SiGN.
 #[derive(Clone, Debug)]

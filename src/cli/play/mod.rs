@@ -1,0 +1,139 @@
+//! `play`.
+
+mod board;
+mod game;
+mod screen;
+
+use super::args::{PUZZLE_HELP, PositionArgs, PuzzleArgs, SeedArgs};
+use super::picture::LookArgs;
+use super::{Failure, Outcome, Session, Status};
+use crate::{Puzzle, SolveOptions, Solver};
+use board::Board;
+use game::Game;
+use screen::Screen;
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(
+    after_help = "Examples:\n  polytwist play megaminx\n  polytwist play triangle\n  printf 123q | polytwist play triangle --seed 1"
+)]
+pub struct Args {
+    #[arg(help = PUZZLE_HELP, required = true, allow_negative_numbers = true)]
+    puzzle: Vec<String>,
+    #[command(flatten)]
+    seed: SeedArgs,
+    #[command(flatten)]
+    start: PositionArgs,
+    #[command(flatten)]
+    look: LookArgs,
+    #[command(flatten)]
+    options: PuzzleArgs,
+}
+
+#[derive(Clone, Copy)]
+enum Command {
+    Undo,
+    Scramble,
+    Reset,
+    Hint,
+    Solve,
+    Help,
+    Quit,
+}
+
+/// Each command's word, its key where moves are single keys, and what it does.
+const COMMANDS: [(Command, &str, &str, &str); 7] = [
+    (Command::Undo, "undo", "u", "take back the last entry"),
+    (Command::Scramble, "scramble", "n", "start from a new random position"),
+    (Command::Reset, "reset", "r", "start from the solved position"),
+    (Command::Hint, "hint", "?", "name the next move of a solution"),
+    (Command::Solve, "solve", "s", "show a solution, and make its moves"),
+    (Command::Help, "help", "h", "show this"),
+    (Command::Quit, "quit", "q", "leave"),
+];
+
+/// Whether one key can say all: each move is a digit, and undoes itself.
+fn takes_keys(puzzle: &Puzzle) -> bool {
+    let is_digit = |name: &str| matches!(name.as_bytes(), [b'0'..=b'9']);
+    puzzle.moves().iter().all(|turn| is_digit(turn.name()) && turn.order() == 2)
+}
+
+fn command(entry: &str, puzzle: &Puzzle, by_keys: bool) -> Option<Command> {
+    // Where a letter is a move, it stays one.
+    let is_key = |key: &str| {
+        entry.eq_ignore_ascii_case(key) && (by_keys || ("hq?".contains(key) && puzzle.alg(entry).is_err()))
+    };
+    let found = COMMANDS.iter().find(|(_, word, key, _)| entry.eq_ignore_ascii_case(word) || is_key(key));
+    found.map(|(command, ..)| *command).or((entry == "exit").then_some(Command::Quit))
+}
+
+fn help(puzzle: &Puzzle, by_keys: bool) -> String {
+    const MOST: usize = 40;
+    let moves: Vec<&str> = puzzle.moves().iter().map(|turn| turn.name()).take(MOST).collect();
+    let more = if puzzle.moves().len() > MOST { " ..." } else { "" };
+    let how = if by_keys {
+        "Press a move's key to make it"
+    } else {
+        "Type moves and press Enter; ' turns the other way, and 2 twice"
+    };
+    let commands =
+        COMMANDS.map(|(_, word, key, effect)| format!("  {:9} {effect}", if by_keys { key } else { word }));
+    format!("{how}: {}{more}\n{}", moves.join(" "), commands.join("\n"))
+}
+
+pub fn run(args: &Args, session: &Session) -> Outcome {
+    let puzzle = args.options.load(&args.puzzle.join(" "), session)?;
+    let board = Board::new(&puzzle, &args.look.options(&puzzle, session)?)?;
+    let problem = puzzle.problem(puzzle.goal(&Default::default())?);
+    let start = args.start.read_one(&puzzle)?;
+    if args.start.is_given() {
+        problem.check(&start).map_err(crate::Error::from)?;
+    }
+    let options = SolveOptions { resources: session.resources(), ..SolveOptions::default() };
+    let mut game = Game::new(&puzzle, Solver::new(problem, options), start, args.seed.get()?);
+    let by_keys = takes_keys(&puzzle);
+    let mut message = if by_keys {
+        "h helps, q quits."
+    } else {
+        "Type moves, or scramble, undo, hint, solve, help or quit."
+    }
+    .to_owned();
+    if by_keys && !args.start.is_given() {
+        game.scramble()?;
+        message = format!("Reach {}.\n{message}", board.aim().unwrap_or("the solved position".into()));
+    }
+
+    let mut screen = Screen::open(by_keys)?;
+    let mut status = Status::Done;
+    let mut fault: Option<Failure> = None;
+    loop {
+        let text = format!("{}\n{message}", game.status());
+        // Two lines are always kept, so that a short message does not resize the board.
+        let notes = text.lines().count().max(2) + if fault.is_some() { 5 } else { 1 };
+        screen.show(&format!("{}\n{}\n", board.draw(game.state(), screen.room(notes))?, text.trim_end()))?;
+        // A slip at the keyboard is part of the game; in a script it is bad input.
+        let told = fault.take().map(|fault| screen.tell(&fault));
+        status = told.filter(|_| !screen.is_typed()).map_or(status, |told| status.max(told));
+        let Some(entry) = screen.read()? else { return Ok(status) };
+        let done = match command(entry.trim(), &puzzle, by_keys) {
+            Some(Command::Quit) => return Ok(status),
+            Some(Command::Help) => {
+                let aim = board.aim().map(|aim| format!("Reach {aim}.\n"));
+                Ok(aim.unwrap_or_default() + &help(&puzzle, by_keys))
+            }
+            Some(Command::Undo) => Ok(game.undo()),
+            Some(Command::Scramble) => game.scramble(),
+            Some(Command::Reset) => Ok(game.reset()),
+            Some(Command::Hint) => screen.while_busy(|control| game.hint(control)),
+            Some(Command::Solve) => screen.while_busy(|control| game.solve(control)),
+            None if by_keys => game
+                .turn(&entry)
+                .or_else(|_| Ok(format!("`{}` does nothing; h helps.", entry.escape_debug()))),
+            None => game.turn(&entry),
+        };
+        message = done.unwrap_or_else(|error| {
+            fault = Some(error.into());
+            String::new()
+        });
+    }
+}

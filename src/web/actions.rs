@@ -1,0 +1,99 @@
+//! The explorer's long work: solving, scrambling, counting and exporting.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Refusal;
+use super::frame::Position;
+use super::shelf::{Choice, Entry, Shelf};
+use crate::catalog::ExportFormat;
+use crate::control::{Control, Stop};
+use crate::error::Error;
+use crate::puzzle::{Alg, Metric};
+use crate::render::{Artist, PictureOptions, View};
+use crate::report::{CanonReport, SizesReport, SolutionReport};
+use crate::solve::random_moves;
+
+/// The scramble of a uniformly random position of a larger puzzle is slow to find, and too long to use.
+const MAX_SCRAMBLED_STICKERS: usize = 400;
+const SCRAMBLE_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Deserialize)]
+#[serde(tag = "name", rename_all = "lowercase")]
+pub enum Action {
+    Ksolve,
+    KPuzzle,
+    Gap,
+    Svg { solid: bool, labels: bool },
+    Scramble { seed: u64 },
+    Sizes,
+    Canon,
+}
+
+/// Text to copy or download.
+#[derive(Serialize)]
+pub struct Document {
+    text: String,
+    extension: &'static str,
+}
+
+/// If it is cancelled, the best solution that there is by then.
+pub fn solve(
+    shelf: &Shelf,
+    choice: &Choice,
+    position: &Position,
+    optimal: bool,
+    control: &Control,
+) -> Result<SolutionReport, Refusal> {
+    let entry = shelf.get(choice)?;
+    let state = position.end(&entry.puzzle)?;
+    let solution = if optimal {
+        shelf.optimal_solver(&entry).solve(&state, control)?.solution.ok_or(Error::from(Stop::OutOfBudget))?
+    } else {
+        entry.solver().solve(&state, control)?
+    };
+    Ok(SolutionReport::from(&solution))
+}
+
+impl Action {
+    pub fn run(&self, entry: &Entry, position: &Position, control: &Control) -> Result<Document, Refusal> {
+        let puzzle = &entry.puzzle;
+        let export = |format| puzzle.export(format, puzzle.solved());
+        let (text, extension) = match *self {
+            Self::Ksolve => (export(ExportFormat::Ksolve)?, "tws"),
+            Self::KPuzzle => (export(ExportFormat::KPuzzle)?, "json"),
+            Self::Gap => (export(ExportFormat::Gap)?, "g"),
+            Self::Svg { solid, labels } => {
+                let mut look = PictureOptions { labels, ..entry.look.clone() };
+                if solid && puzzle.model().is_some() {
+                    (look.view, look.drawing) = (View::Solid, None);
+                }
+                (Artist::new(puzzle, &look)?.svg(&position.end(puzzle)?, &Alg::default())?, "svg")
+            }
+            Self::Scramble { seed } => (scramble(entry, seed, control)?, "txt"),
+            Self::Sizes => (SizesReport::new(puzzle, true).to_string(), "txt"),
+            Self::Canon => {
+                (CanonReport::new(puzzle, Metric::Half, CanonReport::USUAL_LENGTH)?.to_string(), "txt")
+            }
+        };
+        Ok(Document { text, extension })
+    }
+}
+
+/// Moves that make a uniformly random position, or failing that, random moves under a comment that says so.
+fn scramble(entry: &Entry, seed: u64, control: &Control) -> Result<String, Error> {
+    let (puzzle, moves) = (&entry.puzzle, entry.puzzle.moves());
+    if puzzle.definition().points() <= MAX_SCRAMBLED_STICKERS {
+        // On a tiny puzzle the solved position comes up often, and would look like a fault.
+        let mut positions = (0..20).map_while(|index| puzzle.random_position(seed, index).ok());
+        let state = positions.find(|state| !entry.problem.goal().is_met(state));
+        let timed = control.with_time_limit(SCRAMBLE_TIME);
+        if let Some(Ok(found)) = state.map(|state| entry.solver().scramble(&state, &timed)) {
+            return Ok(found.to_string());
+        }
+    }
+    control.check()?;
+    let steps = random_moves(puzzle.definition(), moves, 8 * moves.len(), seed, 0);
+    Ok(format!("// {} random moves, not a uniformly random position\n{}", steps.len(), moves.write(&steps)))
+}

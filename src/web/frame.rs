@@ -1,0 +1,150 @@
+//! The position at one place in an alg, and the turn that led to it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Refusal;
+use super::scene::in_space;
+use super::shelf::Entry;
+use crate::catalog::Puzzle;
+use crate::perm::Point;
+use crate::puzzle::{Alg, Played, State};
+use crate::render::{Slab, origins};
+
+/// A longer alg plays as one step.
+const MAX_MOVES: usize = 200_000;
+/// The most moves times stickers that one request may cost.
+const MAX_WORK: usize = 10_000_000_000;
+
+/// What the page's boxes hold: painted stickers, if any, then a set-up, then the alg.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Position {
+    stickers: String,
+    setup: String,
+    alg: String,
+}
+
+#[derive(Serialize)]
+pub struct Frame {
+    /// For each point, the home of the sticker that is there.
+    origins: Vec<Point>,
+    facelets: Option<String>,
+    solved: bool,
+    /// The moves made so far, and in all.
+    at: usize,
+    length: usize,
+    /// The move that led here.
+    last: Option<Motion>,
+    /// The text of the alg, if moves were appended.
+    alg: Option<String>,
+    /// If a box cannot be read, the rest is of the solved puzzle.
+    fault: Option<Refusal>,
+}
+
+#[derive(Serialize)]
+struct Motion {
+    name: String,
+    slabs: Vec<Part>,
+}
+
+#[derive(Serialize)]
+struct Part {
+    direction: [f32; 3],
+    top: Option<f64>,
+    bottom: Option<f64>,
+    angle: f64,
+    ends: Vec<Vec<[f32; 3]>>,
+}
+
+fn read_alg(puzzle: &Puzzle, text: &str) -> Result<Alg, Refusal> {
+    let most = 2 * (MAX_WORK / puzzle.full.points());
+    if text.len() > most {
+        return Err(Refusal::new(format!(
+            "on this puzzle, the explorer takes algs of up to {most} characters"
+        )));
+    }
+    Ok(puzzle.alg(text)?)
+}
+
+impl Position {
+    /// The painted or solved position, the set-up and the alg.
+    fn read(&self, puzzle: &Puzzle) -> Result<(State, Alg, Alg), Refusal> {
+        let start = match &*self.stickers {
+            "" => puzzle.solved().clone(),
+            stickers => puzzle.read_facelets(stickers).map_err(Refusal::in_field("stickers"))?,
+        };
+        let setup = read_alg(puzzle, &self.setup).map_err(Refusal::in_field("setup"))?;
+        Ok((start, setup, read_alg(puzzle, &self.alg).map_err(Refusal::in_field("alg"))?))
+    }
+
+    /// The position at the end of the alg.
+    pub fn end(&self, puzzle: &Puzzle) -> Result<State, Refusal> {
+        let (start, setup, alg) = self.read(puzzle)?;
+        Ok(start.then(&puzzle.definition().effect(&setup)).then(&puzzle.definition().effect(&alg)))
+    }
+}
+
+impl Frame {
+    pub fn new(
+        entry: &Entry,
+        mut position: Position,
+        at: Option<usize>,
+        more: Option<&str>,
+    ) -> Result<Self, Refusal> {
+        let (puzzle, definition) = (&entry.puzzle, &entry.puzzle.full);
+        let mut read = position.read(puzzle);
+        let mut last = None;
+        let more = more.filter(|_| read.is_ok());
+        if let Some(more) = more {
+            // The turn shown is the one made, even if the text merges it away.
+            last = read_alg(puzzle, more)?.played(1).and_then(|mut moves| moves.pop());
+            position.alg = definition.append(&position.alg, more, puzzle.options().dialect);
+            read = position.read(puzzle);
+        }
+        let ((start, setup, alg), fault) = match read {
+            Ok(parts) => (parts, None),
+            Err(fault) => ((puzzle.solved().clone(), Alg::default(), Alg::default()), Some(fault)),
+        };
+        let mut origins = origins(puzzle, &start, &setup)?;
+        let moves = alg.played(MAX_MOVES.min(MAX_WORK / definition.points()));
+        let length = moves.as_ref().map_or(1, Vec::len);
+        let at = at.unwrap_or(length).min(length);
+        match moves {
+            Some(moves) => {
+                moves[..at].iter().for_each(|played| played.apply(definition, &mut origins));
+                last = last.or_else(|| moves[..at].last().cloned());
+            }
+            None if at > 0 => origins = definition.effect(&alg).applied_to(&origins),
+            None => {}
+        }
+        let state = State::from_labels(
+            origins.iter().map(|&home| definition.solved().labels()[home as usize]).collect(),
+        );
+        Ok(Self {
+            facelets: puzzle.model().map(|_| puzzle.write_full_facelets(&state)).transpose()?,
+            solved: puzzle.reduced(state).is_ok_and(|state| entry.problem.goal().is_met(&state)),
+            origins,
+            at,
+            length,
+            last: last.map(|played| Motion::new(puzzle, &played)),
+            alg: more.map(|_| position.alg),
+            fault,
+        })
+    }
+}
+
+impl Motion {
+    fn new(puzzle: &Puzzle, played: &Played) -> Self {
+        let mut slabs = Vec::new();
+        if let Some((model, turn)) = puzzle.model().zip(played.turn(&puzzle.full)) {
+            slabs.extend(Slab::of_turn(model, &turn).into_iter().map(|(slab, _)| Part {
+                direction: in_space(&slab.direction),
+                ends: slab.ends(model).iter().map(|end| end.iter().map(in_space).collect()).collect(),
+                top: slab.top,
+                bottom: slab.bottom,
+                angle: slab.angle,
+            }));
+        }
+        Self { name: played.to_string(), slabs }
+    }
+}
