@@ -228,12 +228,15 @@ impl WordChain {
         tries: usize,
         merger: &Merger,
         random: &mut impl Rng,
+        control: &Control,
     ) -> Option<Vec<Step>> {
         let element = self.speller.layout.pack(element)?;
         let mut best = self.word(element.clone(), merger)?;
-        for _ in 0..tries.min(best.len().saturating_pow(3)) {
+        let tries =
+            (tries * 50 / (50 + best.len() + self.speller.layout.cost())).min(best.len().saturating_pow(4));
+        for _ in (0..tries).take_while(|_| control.check().is_ok()) {
             let mut start =
-                self.speller.spell(merger.merged((0..=below(4, random)).map(|_| merger.random_step(random))));
+                self.speller.spell(merger.merged((0..=below(7, random)).map(|_| merger.random_step(random))));
             merger.extend(
                 &mut start.word,
                 self.word(self.speller.layout.compose(&start.inverse, &element), merger)?,

@@ -9,6 +9,7 @@ use std::ops::Range;
 use rand::prelude::*;
 
 use super::library::Library;
+use super::tiers::Tier;
 use crate::control::Control;
 use crate::perm::Point;
 use crate::puzzle::{MoveSet, Step};
@@ -25,8 +26,7 @@ pub fn knob(name: &str, default: f64) -> f64 {
 pub struct Annealer<'a, R> {
     pub moves: &'a MoveSet,
     pub merger: &'a Merger,
-    pub swaps: &'a Library,
-    pub cycles: &'a Library,
+    pub tier: &'a Tier,
     pub structure: &'a Structure,
     pub random: &'a mut R,
 }
@@ -56,22 +56,24 @@ impl<R: Rng> Annealer<'_, R> {
         work: u64,
         control: &Control,
     ) -> Vec<Step> {
-        let target = self.structure.target.labels();
+        let (target, tier) = (self.structure.target.labels(), self.tier);
         let (left, needed, worth) = (target.to_vec(), target.to_vec(), vec![0; target.len()]);
         let mut cursor =
             Cursor { before: sequence, after: Vec::new(), left, needed, scratch: Vec::new(), worth, work: 0 };
         let (t0, t1) = (knob("T0", 34.0), knob("T1", 34.0));
         let (m1, m2, p1) =
             (knob("M1", 150.0) as usize, knob("M2", 300.0) as usize, knob("P1", 16.0) as usize);
-        let mut checked = 0;
+        let (settled, mut checked) = (cursor.before.len() as i64, 0);
         while cursor.work < work {
             let progress = cursor.work as f64 / work as f64;
-            let mut whole = 20 * i64::from(MOVE);
+            let mut whole = (20 + settled) * i64::from(MOVE);
             for (part, [first, last]) in self.structure.parts.iter().zip(worths) {
                 let worth = first + (f64::from(last - first) * progress) as i32;
                 part.action.track.points().for_each(|point| cursor.worth[point as usize] = worth);
-                whole +=
-                    i64::from(if part.is_giant { worth } else { MOVE }) * part.action.track.slots() as i64;
+            }
+            for member in &tier.members {
+                let zeros = &self.structure.parts[member.part].action.track.zeros;
+                whole += i64::from(cursor.worth[zeros[0] as usize]) * zeros.len() as i64;
             }
             // There are so many ways to lengthen a sequence that, once too long, it would only grow.
             let is_bloated = cursor.before.len() as i64 * i64::from(MOVE) > whole;
@@ -83,10 +85,10 @@ impl<R: Rng> Annealer<'_, R> {
                 let halvings = f64::from(bits.leading_zeros()) + f64::from(bits as u8) / 256.0;
                 let allowance = (temperature * 0.7 * halvings) as i32;
                 let is_wide = below(p1, self.random) == 0;
-                let swaps = self.cancelling(self.swaps, &cursor.before, usize::from(!is_wide));
-                let cycles = self.cancelling(self.cycles, &cursor.before, if is_wide { 1 } else { 2 });
-                let _ = self.try_some(self.cycles, cycles, m2, allowance, &mut cursor)
-                    || self.try_some(self.swaps, swaps, m1, allowance, &mut cursor);
+                let swaps = self.cancelling(&tier.swaps, &cursor.before, usize::from(!is_wide));
+                let cycles = self.cancelling(&tier.cycles, &cursor.before, if is_wide { 1 } else { 2 });
+                let _ = self.try_some(&tier.cycles, cycles, m2, allowance, &mut cursor)
+                    || self.try_some(&tier.swaps, swaps, m1, allowance, &mut cursor);
                 if !self.advance(&mut cursor) || cursor.work > work {
                     break;
                 }

@@ -1,8 +1,8 @@
 //! Following single pieces through moves, at a cost that does not depend on the size of the puzzle.
 
-use crate::perm::Point;
+use crate::perm::{Point, Transform};
 use crate::puzzle::{MoveSet, Step};
-use crate::structure::Structure;
+use crate::structure::{Structure, signature};
 
 /// Where a point is among the tracks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,7 +10,7 @@ pub struct Seat {
     pub part: u32,
     /// Its number within the track.
     pub local: Point,
-    /// The zero point of its slot.
+    /// The zero point of its slot, or `Point::MAX` off the board.
     pub zero: Point,
 }
 
@@ -28,10 +28,17 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(structure: &Structure, moves: &MoveSet) -> Self {
+    /// Only the tracks that are `on_board` are seen.
+    pub fn new(structure: &Structure, moves: &MoveSet, on_board: &[bool]) -> Self {
         let points = structure.target.labels().len();
         let mut seats = vec![Seat { zero: Point::MAX, ..Seat::default() }; points];
-        for (track, part) in structure.parts.iter().map(|part| &part.action.track).zip(0..) {
+        for (track, part) in structure
+            .parts
+            .iter()
+            .map(|part| &part.action.track)
+            .zip(0..)
+            .filter(|(_, part)| on_board[*part as usize])
+        {
             for (point, local) in track.points().zip(0..) {
                 seats[point as usize] =
                     Seat { part, local, zero: track.zeros[local as usize / track.twists] };
@@ -50,6 +57,7 @@ impl Board {
             .zip(0..)
             .flat_map(|(turn, index)| turn.cycles().arrows().map(move |(from, to)| (from, index, to)))
             .collect();
+        arrows.retain(|(from, ..)| seats[*from as usize].zero != Point::MAX);
         arrows.sort_unstable();
         let starts = (0..=points as Point)
             .map(|point| arrows.partition_point(|(from, ..)| *from < point) as u32)
@@ -65,6 +73,33 @@ impl Board {
     #[inline]
     pub fn exits(&self, point: Point) -> &[(u16, Point)] {
         &self.exits[self.starts[point as usize] as usize..self.starts[point as usize + 1] as usize]
+    }
+
+    /// What each move does on the board.
+    pub fn transforms(&self) -> Vec<Transform> {
+        let mut transforms = vec![Transform::identity(self.seats.len()); self.slots.len()];
+        for from in 0..self.seats.len() as Point {
+            self.exits(from)
+                .iter()
+                .for_each(|&(index, to)| transforms[usize::from(index)].sources_mut()[to as usize] = from);
+        }
+        transforms
+    }
+
+    /// Says whether a word keeps the sign and twist sum of every track that is off the board.
+    pub fn keeps_signatures(&self, word: &[Step], structure: &Structure) -> bool {
+        let mut times = vec![0; self.slots.len()];
+        word.iter().for_each(|step| times[usize::from(step.index)] += usize::from(step.power));
+        let actions = structure.parts.iter().map(|part| &part.action);
+        actions.filter(|action| self.seats[action.track.zeros[0] as usize].zero == Point::MAX).all(|action| {
+            let signatures = action
+                .moves
+                .iter()
+                .map(|(index, local)| (times[*index], signature(local.sources(), action.track.twists)));
+            let (sign, sum) = signatures
+                .fold((0, 0), |total, (times, (sign, sum))| (total.0 + times * sign, total.1 + times * sum));
+            sign % 2 == 0 && sum % action.track.twists == 0
+        })
     }
 
     /// Where a step takes the content of a point.

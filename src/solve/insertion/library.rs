@@ -66,11 +66,21 @@ impl Library {
         }
     }
 
+    /// Its algs that move three pieces.
+    pub fn of_three_pieces(&self) -> Self {
+        let mut few = Self::default();
+        (0..self.len())
+            .filter(|&alg| self.arrows(alg).len() == 3)
+            .for_each(|alg| few.push(self.word(alg), self.arrows(alg)));
+        few
+    }
+
     /// The algs of all parts in order, without repeats, and laid out in memory in that order.
     pub fn joined(parts: &[Self]) -> Self {
         // The first steps make the key, so that sorting seldom has to look further.
         let key = |word: &[Step]| {
             word.iter()
+                .chain(&[Step { index: 0, power: 0 }])
                 .take(2)
                 .fold(0u64, |key, step| key << 32 | u64::from(step.index) << 16 | u64::from(step.power))
         };

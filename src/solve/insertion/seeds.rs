@@ -10,7 +10,7 @@ use super::board::Board;
 use super::library::Library;
 use crate::control::{Control, Stop};
 use crate::perm::{Packed, Point};
-use crate::puzzle::{MoveSet, Step};
+use crate::puzzle::Step;
 use crate::solve::merging::{Merger, below};
 use crate::solve::words::{Speller, Spelt};
 use crate::structure::Structure;
@@ -41,25 +41,21 @@ struct Nursery<'a> {
     work: usize,
 }
 
-/// 3-cycles for the tracks of `wanted`, as far as any are found.
+/// 3-cycles for the tracks of `wanted`, as far as any are found. Unless one `is_needed`, the search is brief.
 pub fn breed(
     wanted: &[usize],
+    is_needed: bool,
     structure: &Structure,
-    moves: &MoveSet,
     board: &Board,
     merger: &Merger,
     control: &Control,
 ) -> Result<Library, Stop> {
     let points = board.seats.len();
-    let speller = Speller::new(
-        points,
-        &moves.iter().map(|turn| turn.cycles().to_transform(points)).collect::<Vec<_>>(),
-        merger,
-    );
+    let speller = Speller::new(points, &board.transforms(), merger);
     let mut cycle_sizes: Vec<usize> = wanted
         .iter()
         .map(|&part| &structure.parts[part].action.track)
-        .map(|track| 3 * track.twists * track.step)
+        .map(|track| 3 * track.twists)
         .collect();
     cycle_sizes.sort_unstable();
     cycle_sizes.dedup();
@@ -83,8 +79,13 @@ pub fn breed(
     for (done, &part) in wanted.iter().enumerate() {
         control.report("Finding 3-cycles", done as u64, wanted.len() as u64);
         let polish = POLISH * (2 + wanted.len()) / (6 * wanted.len());
-        // A small track is no burden to the word chain.
-        let patience = if structure.parts[part].is_giant { PATIENCE } else { polish };
+        // A small track is no burden to the word chain, and one cycle is enough to go on to a smaller board.
+        let patience =
+            if is_needed && structure.parts[part].is_giant && nursery.cycles.iter().all(Vec::is_empty) {
+                PATIENCE
+            } else {
+                polish
+            };
         nursery.turn_to(part);
         let mut limit = patience;
         while nursery.work < limit {
@@ -241,7 +242,10 @@ impl Nursery<'_> {
         }
         let word = tightened(self.merger.merged(word(self.merger)), self.merger);
         self.work += 20 * word.len();
-        if let Some(known) = cycle.map(|part| &mut self.cycles[part]) {
+        if let Some(known) = cycle
+            .filter(|_| self.board.keeps_signatures(&word, self.structure))
+            .map(|part| &mut self.cycles[part])
+        {
             known.retain(|other| other.len() <= word.len());
             if known.len() < 200
                 && known.first().is_none_or(|best| best.len() == word.len())

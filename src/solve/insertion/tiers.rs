@@ -1,0 +1,115 @@
+//! Sorting tracks into tiers. A tier's 3-cycles may disturb the tiers that are solved after it.
+//!
+//! The tracks with the shortest pure cycles are solved last, so they are taken off the board. That
+//! makes other algs pure, and so on, until no track gains a cycle.
+
+use std::sync::OnceLock;
+
+use super::board::Board;
+use super::cycles::{CycleTable, MOST_POINTS, Triple};
+use super::library::Library;
+use super::{commutators, seeds};
+use crate::control::{Control, Stop};
+use crate::perm::{Point, Transform};
+use crate::puzzle::MoveSet;
+use crate::solve::merging::Merger;
+use crate::structure::{Part, Structure};
+
+/// Up to this many points, it pays to breed cycles even where commutators serve some tracks.
+const SMALL: usize = 200;
+/// The longest cycle that is solved together with commutators of eight moves.
+const FAIR_LENGTH: usize = 12;
+
+#[derive(Debug)]
+pub struct Tier {
+    /// Commutators of two moves.
+    pub swaps: Library,
+    /// Longer algs, the tier's 3-cycles among them.
+    pub cycles: Library,
+    pub members: Vec<Member>,
+}
+
+/// One track of a tier.
+#[derive(Debug)]
+pub struct Member {
+    pub part: usize,
+    /// Its 3-cycles, each with its place in the library. With setup moves they reach all others.
+    pub known: Vec<(Triple, u32)>,
+    /// The length of the shortest.
+    pub length: usize,
+    pub table: OnceLock<CycleTable>,
+}
+
+/// The tiers, in the order in which they are solved. A track in none has no 3-cycle that was found.
+pub fn tiers(
+    structure: &Structure,
+    moves: &MoveSet,
+    merger: &Merger,
+    control: &Control,
+) -> Result<Vec<Tier>, Stop> {
+    let mut tiers = Vec::new();
+    let mut on_board = vec![true; structure.parts.len()];
+    let mut hopeful: Vec<usize> =
+        (0..on_board.len()).filter(|&part| can_cycle(&structure.parts[part], structure)).collect();
+    while !hopeful.is_empty() {
+        let board = Board::new(structure, moves, &on_board);
+        let swaps = commutators::of_two_moves(&board, merger);
+        let mut libraries = commutators::of_conjugates(&board, merger, on_board.len(), control)?;
+        libraries.push(swaps.of_three_pieces());
+        let mut cycles = Library::joined(&libraries);
+        let mut members = members(&cycles, &board, structure, merger);
+        let wanted: Vec<usize> = hopeful
+            .iter()
+            .copied()
+            .filter(|part| members.binary_search_by_key(part, |member| member.part).is_err())
+            .collect();
+        if members.is_empty() || (!wanted.is_empty() && board.seats.len() <= SMALL) {
+            let bred = seeds::breed(&wanted, members.is_empty(), structure, &board, merger, control)?;
+            cycles = Library::joined(&[cycles, bred]);
+            members = self::members(&cycles, &board, structure, merger);
+        }
+        // Longer cycles wait for a later board, where they will be shorter. But a third go now, to end soon.
+        let mut lengths: Vec<usize> = members.iter().map(|member| member.length).collect();
+        lengths.sort_unstable();
+        let Some(&longest) = lengths.get(lengths.len() / 3) else { break };
+        members.retain(|member| member.length <= longest.max(FAIR_LENGTH).max(lengths[0] * 5 / 4));
+        members.iter().for_each(|member| on_board[member.part] = false);
+        hopeful.retain(|&part| on_board[part]);
+        tiers.push(Tier { swaps, cycles, members });
+    }
+    tiers.reverse();
+    Ok(tiers)
+}
+
+/// The tracks that a library's 3-cycles can solve.
+fn members(cycles: &Library, board: &Board, structure: &Structure, merger: &Merger) -> Vec<Member> {
+    let mut known = vec![Vec::new(); structure.parts.len()];
+    for (alg, (part, triple)) in
+        (0..cycles.len()).filter_map(|alg| Some((alg, board.three_cycle(cycles.arrows(alg), structure)?)))
+    {
+        known[part].push((triple, alg as u32));
+    }
+    let member = |(index, known): (usize, Vec<(Triple, u32)>)| {
+        let (part, length) =
+            (&structure.parts[index], known.iter().map(|&(_, alg)| cycles.word(alg as usize).len()).min()?);
+        // The word chain settles a few pieces in fewer moves than a long cycle has.
+        let is_worthwhile =
+            part.action.points() <= MOST_POINTS && (length <= FAIR_LENGTH || part.action.track.slots() > 4);
+        (is_worthwhile && (part.is_giant || CycleTable::new(part, &known, cycles, merger).is_complete))
+            .then(|| Member { part: index, known, length, table: OnceLock::new() })
+    };
+    known.into_iter().enumerate().filter_map(member).collect()
+}
+
+/// Says whether the group has a pure 3-cycle of this track that a table could hold.
+fn can_cycle(part: &Part, structure: &Structure) -> bool {
+    let (twists, points) = (part.action.track.twists, part.action.points());
+    if part.action.track.slots() < 3 || points > MOST_POINTS || part.is_giant {
+        return part.is_giant && points <= MOST_POINTS;
+    }
+    let mut local: Vec<Point> = (0..points as Point).collect();
+    local[..3 * twists].rotate_left(twists);
+    let mut cycle = Transform::identity(structure.quotient_moves[0].sources().len());
+    part.project(&local, cycle.sources_mut());
+    structure.matcher.chain().contains(&cycle)
+}
