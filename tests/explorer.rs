@@ -81,7 +81,10 @@ fn every_turn_by_hand_moves_the_stickers_as_its_slabs_turn() {
             }
             let angle =
                 slabs.iter().map(spin).sum::<nalgebra::Vector3<f64>>().dot(&vector(&grip["direction"]));
-            assert!((angle < 0.0) == (way == 0) || angle.abs() > 3.14, "{puzzle} {word} turns by {angle}");
+            assert!(
+                (angle < 0.0) == (way == 0) || angle.abs() > std::f64::consts::PI - 1e-3,
+                "{puzzle} {word} turns by {angle}"
+            );
         }
     }
 }

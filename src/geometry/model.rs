@@ -99,11 +99,6 @@ impl Model {
         faces.fold(square.into(), |polygon, face| clip(&polygon, |at| 1.0 - face.normal().dot(at)))
     }
 
-    /// The number of slices on each axis that has cuts.
-    pub(crate) fn slice_counts(&self) -> impl Iterator<Item = usize> {
-        self.grips.cut_axes().map(|axis| axis.depths.len() + 1)
-    }
-
     /// The letter that stands for each face in a facelet string.
     pub(crate) fn face_letters(&self) -> Vec<char> {
         self.solid.faces.iter().map(|face| face.letter).collect()

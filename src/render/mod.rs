@@ -127,6 +127,7 @@ impl<'a> Artist<'a> {
     /// The position after `alg` from `start`, as a PNG file whose longer side has `size` pixels.
     #[cfg(feature = "cli")]
     pub fn png(&self, start: &State, alg: &Alg, size: u32) -> Result<Vec<u8>, Error> {
+        png::check_size(self.figure.shapes.len(), self.numbers.is_some() || self.puzzle.model().is_none())?;
         let pen = Pen { write: lettering::strokes, ..self.pen() };
         let document = pen.still(&self.figure, &origins(self.puzzle, start, alg)?);
         Ok(png::encode(&document.to_string(), size)?)

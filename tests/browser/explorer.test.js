@@ -107,6 +107,8 @@ for (const { puzzle, ...known } of PUZZLES) {
         await tab.click(right, how);
         await assertAlg(tab, alg);
       }
+      await tab.press("Step back");
+      await assertPosition(tab, "R2");
       await tab.check("Block moves", true);
       await tab.press("Rewind");
       await tab.click(right, { holding: "Shift", button: "right" });
@@ -163,7 +165,7 @@ for (const { puzzle, ...known } of PUZZLES) {
       await page.keyboard.type(" <b>");
       await tab.settle();
       assert.equal(await page.getAttribute("#alg", "aria-invalid"), "true");
-      assert.match(await tab.text("#alg-fault"), /<b?>?/);
+      assert.match(await tab.text("#alg-fault"), /</);
       assert.equal(await page.locator("#alg-fault b").count(), 0);
       await assertPosition(tab, "");
       for (let count = 0; count < 4; count++) await tab.key("Backspace");
@@ -204,7 +206,7 @@ for (const { puzzle, ...known } of PUZZLES) {
     });
 
     inTab("scramble, solve and reset", { puzzle }, async (tab, page) => {
-      await page.selectOption("#speed", "16");
+      await page.selectOption("#speed", "0.25");
       await tab.press("Scramble");
       const scramble = await tab.value("#setup");
       assert.ok(scramble.split(" ").length > 12 && !scramble.includes("//"), scramble);

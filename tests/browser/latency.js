@@ -2,7 +2,7 @@
 
 import { Tab, startBrowser, startServer } from "./harness.js";
 
-const RUNS = 30;
+const RUNS = 20;
 const [server, browser] = await Promise.all([startServer(), startBrowser()]);
 
 /** The clock starts at the event's own time stamp, and stops when the solid view's next drawing has been rendered. */

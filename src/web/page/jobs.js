@@ -52,7 +52,8 @@ export async function runJob(title, kind, request) {
     if (progress) bar.value = progress.done / progress.total;
     else bar.removeAttribute("value");
     const seconds = Math.floor((performance.now() - started) / 1000);
-    part("job-task").textContent = `${progress ? sentence(progress.task) : title} · ${seconds} s`;
+    const task = job.isCancelled ? "Stopping" : sentence(progress?.task ?? title);
+    part("job-task").textContent = `${task} · ${seconds} s`;
     part("job").hidden = false;
   };
   const timer = setInterval(follow, POLL_INTERVAL);

@@ -118,7 +118,10 @@ export class Player {
         const { at } = this.frame;
         const isForward = target >= at;
         const [from, to] = [this.#remaining, isForward ? 0 : 1];
-        if (from !== to) {
+        if (this.frame.alg !== null) {
+          const frame = await this.#fetch(at);
+          if (command === this.#command) this.#show(frame, 0);
+        } else if (from !== to) {
           const speed = Number(find("speed", HTMLSelectElement).value);
           await this.#animate((Math.abs(to - from) * PLAYED) / speed, command, (time) => {
             this.#remaining = time === 1 ? to : from + (to - from) * easeInOut(time);
@@ -154,7 +157,10 @@ export class Player {
 
   /** @param {number} at */
   async #fetch(at) {
-    return at === this.frame?.at ? this.frame : ask("frame", { ...this.#subject, at });
+    // After a move by hand, the frame has that move as its last, and not the alg's.
+    return at === this.frame?.at && this.frame.alg === null
+      ? this.frame
+      : ask("frame", { ...this.#subject, at });
   }
 
   /**
@@ -169,7 +175,7 @@ export class Player {
     this.#scrubber.max = String(length);
     this.#scrubber.ariaValueText = `${at} of ${length} moves`;
     if (movesScrubber) this.#moveScrubber();
-    part("counter").textContent = `${at} / ${length}${last && !frame.alg ? ` · ${last.name}` : ""}`;
+    part("counter").textContent = `${at} / ${length}${last && frame.alg === null ? ` · ${last.name}` : ""}`;
     part("solved").textContent = solved && !frame.fault && (at > 0 || setup || stickers) ? "Solved" : "";
     part("position").hidden = facelets === null || facelets.length > 3000;
     part("facelets").textContent = facelets;
