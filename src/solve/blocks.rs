@@ -15,12 +15,15 @@ use crate::control::Control;
 use crate::perm::{Block, LANES, Point};
 use crate::puzzle::{Definition, State, Step};
 use crate::structure::Problem;
+use crate::table::prefetch;
 
 /// Past this many stickers, one move of the narrowest beam takes too long.
 const MOST_POINTS: usize = 3500;
 /// Only sequences with at least this share of the full score are offered.
 const PROMISING: f64 = 0.66;
 const MOST_BYTES: u64 = 200 << 20;
+/// The children that are looked up together, so that their memory is fetched at once.
+const BATCH: usize = 32;
 /// The beam ends after this many moves with no better score.
 const PATIENCE: usize = 14;
 
@@ -177,8 +180,8 @@ impl BlockBuilder {
         let mut levels: Vec<Vec<Child>> = Vec::new();
         let (mut best, mut since, mut next) = (0, 0, Vec::new());
         let mut sieve =
-            Sieve { by_score: vec![Vec::new(); self.full_score + 1], least: 0, kept: 0, room: 5 * width / 2 };
-        let level = Level::new();
+            Sieve { by_score: vec![Vec::new(); self.full_score + 1], least: 0, kept: 0, room: 2 * width };
+        let (level, least_offered) = (Level::new(), (PROMISING * self.full_score as f64) as usize);
         while since < PATIENCE && levels.len() < longest && !beam.is_empty() && control.check().is_ok() {
             sieve.by_score.iter_mut().for_each(Vec::clear);
             (sieve.least, sieve.kept) = (0, 0);
@@ -194,9 +197,9 @@ impl BlockBuilder {
             }
             levels.push(children);
             std::mem::swap(&mut beam, &mut next);
-            for index in (0..scores.len())
-                .take_while(|&index| scores[index] as f64 >= PROMISING * self.full_score as f64)
-            {
+            for index in (0..scores.len()).take_while(|&index| {
+                scores[index] >= least_offered.max(best.saturating_sub(self.full_score / 12))
+            }) {
                 longest = longest.min(offer(&self.path(&levels, index)));
             }
             since = if scores.first() > Some(&best) { 0 } else { since + 1 };
@@ -244,26 +247,37 @@ impl BlockBuilder {
         width: usize,
         (next, children, seen): (&mut Vec<Block>, &mut Vec<Child>, &mut [u32]),
     ) {
-        for &child in bucket {
+        for batch in bucket.chunks(BATCH) {
+            let first = next.len();
+            next.resize(first + batch.len() * self.blocks, Block([0; LANES]));
+            let mut hashes = [0; BATCH];
+            for ((child, result), hash) in
+                batch.iter().zip(next[first..].chunks_exact_mut(self.blocks)).zip(&mut hashes)
+            {
+                let (position, shuffle) = (
+                    &beam[child.parent as usize * self.blocks..],
+                    &self.shuffles[usize::from(child.step) * self.blocks..],
+                );
+                for ((result, block), shuffle) in result.iter_mut().zip(position).zip(shuffle) {
+                    block.load(simd).swizzle_dyn(shuffle.load(simd)).store_slice(&mut result.0);
+                }
+                *hash = xxh3_64(bytemuck::cast_slice(result));
+                prefetch(seen, *hash as usize & (seen.len() - 1));
+            }
+            let mut end = first;
+            for (index, (&child, hash)) in batch.iter().zip(hashes).enumerate() {
+                let mark = (hash >> 32) as u32;
+                if children.len() < width
+                    && std::mem::replace(&mut seen[hash as usize & (seen.len() - 1)], mark) != mark
+                {
+                    next.copy_within(first + index * self.blocks..first + (index + 1) * self.blocks, end);
+                    end += self.blocks;
+                    children.push(child);
+                }
+            }
+            next.truncate(end);
             if children.len() == width {
                 return;
-            }
-            let first = next.len();
-            next.resize(first + self.blocks, Block([0; LANES]));
-            let (position, shuffle) = (
-                &beam[child.parent as usize * self.blocks..],
-                &self.shuffles[usize::from(child.step) * self.blocks..],
-            );
-            for ((result, block), shuffle) in next[first..].iter_mut().zip(position).zip(shuffle) {
-                block.load(simd).swizzle_dyn(shuffle.load(simd)).store_slice(&mut result.0);
-            }
-            let hash = xxh3_64(bytemuck::cast_slice(&next[first..]));
-            if std::mem::replace(&mut seen[hash as usize & (seen.len() - 1)], (hash >> 32) as u32)
-                == (hash >> 32) as u32
-            {
-                next.truncate(first);
-            } else {
-                children.push(child);
             }
         }
     }

@@ -77,9 +77,25 @@ impl Solver {
         self.cube.is_none() && self.bits() > TINY_BITS
     }
 
+    /// Does now the slow work that the first position far from solved would otherwise wait for.
+    pub fn prepare(&self, control: &Control) -> Result<(), Error> {
+        if self.uses_all_threads() {
+            self.portfolio(control)?;
+        }
+        Ok(())
+    }
+
     /// A short solution. Once one is known, cancelling returns the best so far.
     pub fn solve(&self, state: &State, control: &Control) -> Result<Solution, Error> {
         let SolveOptions { metric, max_length, time, .. } = self.options;
+        let search =
+            |nodes| self.searcher.shortest(state, Limits { max_length: None, nodes: Some(nodes) }, control);
+        // The kernels use only face turns, so with further moves a short solution could be missed.
+        if self.cube.as_ref().is_some_and(|cube| !cube.is_exact())
+            && let Outcome::Optimal(solution) = search(GLANCE_NODES)
+        {
+            return Ok(solution);
+        }
         let effort = cube3::Effort { metric, max_length, time };
         if let Some(found) = self.cube.as_ref().and_then(|cube| cube.solve(state, effort, control)) {
             let steps = found.steps.ok_or(found.stop.unwrap_or(Stop::OutOfBudget))?;
@@ -95,8 +111,7 @@ impl Solver {
             }
             _ => 0,
         };
-        let limits = Limits { max_length: None, nodes: Some(nodes.max(GLANCE_NODES)) };
-        let lower_bound = match self.searcher.shortest(state, limits, control) {
+        let lower_bound = match search(nodes.max(GLANCE_NODES)) {
             Outcome::Optimal(solution) => return Ok(solution),
             Outcome::Stopped { lower_bound, .. } => lower_bound,
             Outcome::Unreachable(why) => return Err(why.into()),

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::blocks::BlockBuilder;
-use super::insertion::{Heat, Insertion, knob};
+use super::insertion::{Heat, Insertion};
 use super::merging::Merger;
 use crate::control::{Control, Stop};
 use crate::puzzle::{Case, Metric, State, Step};
@@ -135,12 +135,9 @@ impl Portfolio {
             let room = time.saturating_sub(started.elapsed()).as_secs_f64()
                 / began.elapsed().as_secs_f64().max(1e-4);
             is_late = room < 0.7 && round > 1 || is_late;
-            let growth = if room > 8.0 * GROWTH || enough.is_some() && room > GROWTH {
-                GROWTH
-            } else {
-                room * knob("ROOM", 0.8)
-            };
-            work = (work * growth).clamp(1e6, knob("MAXW", 1e12));
+            let growth =
+                if room > 8.0 * GROWTH || enough.is_some() && room > GROWTH { GROWTH } else { room * 0.85 };
+            work = (work * growth).max(1e6);
         }
         control.report("Looking for a shorter solution", 1, 1);
         Ok(best)

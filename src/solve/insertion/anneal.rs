@@ -19,9 +19,13 @@ use crate::structure::Structure;
 /// Scores are in hundredths of a move.
 pub const MOVE: i32 = 100;
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
+/// A change that costs this much more is taken about one time in three. Above about 40, sequences only grow.
+const TEMPERATURE: f64 = 35.0;
+/// The most algs of each library that are weighed at one place.
+const MOST_SWAPS: usize = 200;
+const MOST_CYCLES: usize = 500;
+/// At one place in this many, algs that cancel one move fewer are weighed too.
+const WIDE_EVERY: usize = 10;
 
 pub struct Annealer<'a, R> {
     pub moves: &'a MoveSet,
@@ -60,9 +64,6 @@ impl<R: Rng> Annealer<'_, R> {
         let (left, needed, worth) = (target.to_vec(), target.to_vec(), vec![0; target.len()]);
         let mut cursor =
             Cursor { before: sequence, after: Vec::new(), left, needed, scratch: Vec::new(), worth, work: 0 };
-        let (t0, t1) = (knob("T0", 34.0), knob("T1", 34.0));
-        let (m1, m2, p1) =
-            (knob("M1", 150.0) as usize, knob("M2", 300.0) as usize, knob("P1", 16.0) as usize);
         let (settled, mut checked) = (cursor.before.len() as i64, 0);
         while cursor.work < work {
             let progress = cursor.work as f64 / work as f64;
@@ -77,18 +78,18 @@ impl<R: Rng> Annealer<'_, R> {
             }
             // There are so many ways to lengthen a sequence that, once too long, it would only grow.
             let is_bloated = cursor.before.len() as i64 * i64::from(MOVE) > whole;
-            let temperature = if is_bloated { t1 / 2.0 } else { t0 + (t1 - t0) * progress };
+            let temperature = if is_bloated { TEMPERATURE / 2.0 } else { TEMPERATURE };
             self.rewind(&mut cursor, start, target);
             loop {
                 // Near enough to exponential, with no call whose last digit depends on the machine.
                 let bits = self.random.next_u32() | 1;
                 let halvings = f64::from(bits.leading_zeros()) + f64::from(bits as u8) / 256.0;
                 let allowance = (temperature * 0.7 * halvings) as i32;
-                let is_wide = below(p1, self.random) == 0;
+                let is_wide = below(WIDE_EVERY, self.random) == 0;
                 let swaps = self.cancelling(&tier.swaps, &cursor.before, usize::from(!is_wide));
                 let cycles = self.cancelling(&tier.cycles, &cursor.before, if is_wide { 1 } else { 2 });
-                let _ = self.try_some(&tier.cycles, cycles, m2, allowance, &mut cursor)
-                    || self.try_some(&tier.swaps, swaps, m1, allowance, &mut cursor);
+                let _ = self.try_some(&tier.cycles, cycles, MOST_CYCLES, allowance, &mut cursor)
+                    || self.try_some(&tier.swaps, swaps, MOST_SWAPS, allowance, &mut cursor);
                 if !self.advance(&mut cursor) || cursor.work > work {
                     break;
                 }

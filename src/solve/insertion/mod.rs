@@ -15,7 +15,6 @@ use std::sync::{Arc, OnceLock};
 
 use rand::prelude::*;
 
-pub use anneal::knob;
 pub use schedule::Heat;
 
 use super::merging::{Merger, below};
@@ -53,20 +52,6 @@ impl Insertion {
     pub fn new(problem: Arc<Problem>, merger: Arc<Merger>, control: &Control) -> Result<Self, Stop> {
         let structure = problem.structure(0);
         let tiers = tiers::tiers(structure, problem.moves(), &merger, control)?;
-        if knob("DEBUG", 0.0) > 0.0 {
-            tiers.iter().for_each(|t| {
-                eprintln!(
-                    "tier {} {} {:?}",
-                    t.swaps.len(),
-                    t.cycles.len(),
-                    t.members
-                        .iter()
-                        .take(12)
-                        .map(|m| (structure.parts[m.part].action.track.slots(), m.length))
-                        .collect::<Vec<_>>()
-                )
-            });
-        }
         let cells: usize =
             structure.parts.iter().map(|part| part.action.points().min(MOST_POINTS).pow(3)).sum();
         let aims = problem.goal().targets().iter().map(|_| OnceLock::new()).collect();

@@ -1,11 +1,14 @@
 //! What a right piece is worth at each stage of annealing one tier. The figures come from trials.
 
-use super::anneal::{MOVE, knob};
+use super::anneal::MOVE;
 use super::tiers::{Member, Tier};
 use crate::structure::Structure;
 
 /// The worth of a piece that no 3-cycle of this tier or a later one could put back.
 const PRICELESS: i32 = 300 * MOVE;
+/// The percentages of its worth between which a piece rises in the main stage.
+const LOW: i32 = 20;
+const HIGH: i32 = 58;
 
 /// How much of the sequence that annealing starts from is worth keeping.
 #[derive(Clone, Copy)]
@@ -51,22 +54,21 @@ pub fn stages(tier: &Tier, structure: &Structure, heat: Heat) -> Vec<Stage> {
         Stage { percent, worths }
     };
     let modest = |worth: i32, percent: i32| worth.min(5 * MOVE / 2) * percent / 100;
-    let (z0, z1, l) = (knob("Z0", 15.0) as i32, knob("Z1", 62.0) as i32, knob("LAST", 10.0) as u64);
     let last = |percent| {
         stage(percent, &|worth, is_dear| {
-            [if is_dear { worth.min(4 * MOVE) * z1 / 100 } else { modest(worth, z1) }, worth]
+            [if is_dear { worth.min(4 * MOVE) * HIGH / 100 } else { modest(worth, HIGH) }, worth]
         })
     };
     let main = |percent| {
         stage(percent, &|worth, is_dear| {
-            if is_dear { [2 * MOVE, 4 * MOVE] } else { [modest(worth, z0), modest(worth, z1)] }
+            if is_dear { [2 * MOVE, 4 * MOVE] } else { [modest(worth, LOW), modest(worth, HIGH)] }
         })
     };
     // Tracks with long cycles go first, while the algs that would disturb the others are still free.
     let first = || stage(20, &|_, is_dear| if is_dear { [MOVE / 2, 5 * MOVE / 2] } else { [0; 2] });
     match heat {
         Heat::Gentle => vec![last(100)],
-        Heat::Melting if tier.members.iter().any(is_dear) => vec![first(), main(80 - l), last(l)],
-        Heat::Melting => vec![main(100 - l), last(l)],
+        Heat::Melting if tier.members.iter().any(is_dear) => vec![first(), main(70), last(10)],
+        Heat::Melting => vec![main(90), last(10)],
     }
 }
