@@ -10,9 +10,12 @@ use crate::puzzle::State;
 use crate::search::{Limits, Outcome, Searcher, Solution};
 use crate::solve::{SolveOptions, Solver};
 use crate::structure::Problem;
+use crate::table::Resources;
 
 /// The general search answers a 3x3x3 that takes no more nodes than this before the cube's own tables are built.
-const EASY_CUBE_NODES: u64 = 2_000_000_000;
+const EASY_CUBE_NODES: u64 = 300_000_000;
+/// A solver that only helps the main one gets one part in this many of the memory.
+const HELPER_SHARE: usize = 16;
 /// The share of the time allowed that is kept for finding some solution, should the search not finish.
 const RESERVE: f64 = 0.1;
 
@@ -31,7 +34,8 @@ pub struct OptimalSolver {
     problem: Arc<Problem>,
     options: SolveOptions,
     searcher: Searcher,
-    cube: OnceLock<Option<cube3::Adapter>>,
+    /// For a plain 3x3x3: its own solver, and a small general search for the easy positions.
+    cube: OnceLock<Option<(cube3::Adapter, Searcher)>>,
     fallback: OnceLock<Solver>,
 }
 
@@ -60,11 +64,17 @@ impl OptimalSolver {
         let cube = once(&self.cube, || {
             let is_plain =
                 |cube: &cube3::Adapter| cube.is_exact() && self.problem.goal().free_turns().len() == 1;
-            cube3::Adapter::new(&self.problem, &self.options.resources).filter(is_plain)
+            let cube = cube3::Adapter::new(&self.problem, &self.options.resources).filter(is_plain)?;
+            Some((cube, Searcher::new(self.problem.clone(), metric, self.helper_resources())))
         });
-        let search = |nodes| self.searcher.shortest(state, Limits { max_length, nodes }, &control);
-        let mut outcome = search(cube.as_ref().map(|_| EASY_CUBE_NODES));
-        if let (Some(cube), &Outcome::Stopped { lower_bound, reason: Stop::OutOfBudget }) = (cube, &outcome)
+        let search =
+            |searcher: &Searcher, nodes| searcher.shortest(state, Limits { max_length, nodes }, &control);
+        let mut outcome = match cube {
+            Some((_, easy)) => search(easy, Some(EASY_CUBE_NODES)),
+            None => search(&self.searcher, None),
+        };
+        if let (Some((cube, _)), &Outcome::Stopped { lower_bound, reason: Stop::OutOfBudget }) =
+            (cube, &outcome)
             && max_length.is_none_or(|most| lower_bound <= most)
         {
             match cube.solve_optimally(state, metric, max_length, &control) {
@@ -74,7 +84,7 @@ impl OptimalSolver {
                     let solution = found.steps.and_then(replay).map(|found| found.bounded_by(lower_bound));
                     return Ok(Best { solution, lower_bound });
                 }
-                None => outcome = search(None),
+                None => outcome = search(&self.searcher, None),
             }
         }
         match outcome {
@@ -89,12 +99,19 @@ impl OptimalSolver {
         }
     }
 
+    fn helper_resources(&self) -> Resources {
+        Resources { memory: self.options.resources.memory / HELPER_SHARE, ..self.options.resources.clone() }
+    }
+
     /// Some solution for a position whose search was stopped after it had proven `lower_bound`.
     pub fn settle(&self, state: &State, lower_bound: usize) -> Best {
         let solver = once(&self.fallback, || {
             let time =
                 Some(self.options.time.unwrap_or_default().mul_f64(RESERVE).min(Duration::from_secs(1)));
-            Solver::new(self.problem.clone(), SolveOptions { time, ..self.options.clone() })
+            Solver::new(
+                self.problem.clone(),
+                SolveOptions { time, resources: self.helper_resources(), ..self.options.clone() },
+            )
         });
         // The caller's handle may be cancelled already.
         let solution = solver.solve(state, &Control::default()).ok();

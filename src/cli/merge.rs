@@ -113,10 +113,8 @@ fn join_search(shards: &[Search], session: &Session) -> Outcome {
     found.truncate(count.unwrap_or(usize::MAX));
     for found in &found {
         let is_optimal = found.length == shortest && shortest <= depth;
-        session.print(
-            &SolutionReport::new(found.solution.clone(), found.length, is_optimal)
-                .at_least(depth.min(shortest)),
-        )?;
+        let report = SolutionReport::new(found.solution.clone(), found.length, is_optimal);
+        session.print(&if depth < shortest { report.at_least(depth) } else { report })?;
     }
     let is_full = count == Some(found.len()) && found.iter().all(|found| found.length <= depth);
     if is_full || depth > last || depth == usize::MAX {

@@ -130,6 +130,11 @@ impl MoveSet {
         self.iter().zip(0..).flat_map(steps_of).filter(|&step| self.cost(step, metric) == 1).collect()
     }
 
+    /// The moves at some places of this set.
+    pub(crate) fn subset(&self, places: &[u16]) -> Self {
+        Self(places.iter().map(|&place| self.0[usize::from(place)].clone()).collect())
+    }
+
     /// The move that a step makes.
     pub fn of(&self, step: Step) -> &Move {
         &self.0[usize::from(step.index)]

@@ -89,7 +89,8 @@ impl<'a> Hunt<'a> {
     /// Goes on from the cursor of an equal hunt. False, with no change, if its solutions do not replay.
     pub fn resume(&mut self, cursor: Cursor) -> bool {
         let shortest = cursor.found.first().map_or(0, |first| first.path.len());
-        let replay = |found: &Found| self.solution(found.lead, &found.path, found.path.len() == shortest);
+        let replay =
+            |found: &Found| self.solution(found.lead, self.steps(&found.path)?, found.path.len() == shortest);
         let Some(solutions) = cursor.found.iter().map(replay).collect() else { return false };
         (self.cursor, self.solutions) = (cursor, solutions);
         true
@@ -155,8 +156,8 @@ impl<'a> Hunt<'a> {
         let is_shortest = self.solutions.first().is_none_or(|first| first.length() == length);
         let accept = |start: &Start, path: &[Edge]| {
             let path: Vec<u32> = path.iter().map(|edge| edge.step).collect();
-            let solution = self.solution(start.lead, &path, is_shortest)?;
-            self.is_worth_showing(start.lead, solution.steps()).then_some((start.lead, path, solution))
+            let steps = self.steps(&path).filter(|steps| self.is_worth_showing(start.lead, steps))?;
+            Some((start.lead, path, self.solution(start.lead, steps, is_shortest)?))
         };
         let sweep = Sweep {
             sequences: self.searcher.sequences(),
@@ -185,16 +186,24 @@ impl<'a> Hunt<'a> {
         stop
     }
 
-    fn solution(&self, lead: usize, path: &[u32], is_shortest: bool) -> Option<Solution> {
-        let Searcher { problem, metric, .. } = self.searcher;
-        let mut steps: Vec<Step> = Vec::new();
-        for run in path.chunk_by(PartialEq::eq) {
+    /// A path as steps of the searcher's moves, with repeats merged.
+    fn steps(&self, path: &[u32]) -> Option<Vec<Step>> {
+        let merged = |run: &[u32]| {
             let step = *self.searcher.sequences().steps.get(run[0] as usize)?;
-            let power = usize::from(step.power) * run.len() % problem.moves().of(step).order();
-            steps.push(Step { power: power as u16, ..step });
+            let power = usize::from(step.power) * run.len() % self.searcher.problem.moves().of(step).order();
+            Some(Step { power: power as u16, ..step })
+        };
+        path.chunk_by(PartialEq::eq).map(merged).collect()
+    }
+
+    fn solution(&self, lead: usize, mut steps: Vec<Step>, is_shortest: bool) -> Option<Solution> {
+        let mut problem = &self.searcher.problem;
+        if let Some((asked, places)) = &self.searcher.origin {
+            steps.iter_mut().for_each(|step| step.index = places[usize::from(step.index)]);
+            problem = asked;
         }
         let is_optimal = is_shortest && self.query.shard == Shard::WHOLE;
-        Solution::checked_after(problem, &self.state, lead, steps, *metric, is_optimal)
+        Solution::checked_after(problem, &self.state, lead, steps, self.searcher.metric, is_optimal)
     }
 
     /// False for a shorter solution in disguise: one that ends with an idle move, or starts with a free one.

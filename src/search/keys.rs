@@ -147,8 +147,61 @@ fn fold<S: Simd>(key: u32x16<S>) -> u64 {
 }
 
 #[cfg(test)]
-impl Keys {
-    pub fn at_level(self, level: Level) -> Self {
-        Self { level, ..self }
+mod tests {
+    use super::*;
+    use crate::format::ksolve;
+    use crate::puzzle::{Dialect, Metric, MoveChoice};
+    use crate::search::sequences::Sequences;
+    use crate::search::simd_levels;
+
+    /// A square grid in which each row and each column can be cycled.
+    fn torus(side: usize) -> (Board, Sequences) {
+        let mut text = format!("Set TILES {} 1\nSolved\nEnd\n", side * side);
+        for (line, (name, [across, along])) in
+            (0..side).flat_map(|line| [(line, ("R", [side, 1])), (line, ("C", [1, side]))])
+        {
+            let mut sources: Vec<usize> = (1..=side * side).collect();
+            (0..side).for_each(|place| {
+                sources[line * across + place * along] = line * across + (place + 1) % side * along + 1
+            });
+            let sources: Vec<String> = sources.iter().map(usize::to_string).collect();
+            text +=
+                &format!("Move {name}{}\nTILES\n{}\nEnd\n", char::from(b'A' + line as u8), sources.join(" "));
+        }
+        let definition = ksolve::read_definition(&text, "torus").unwrap();
+        let moves = definition.move_set(&MoveChoice::default(), Dialect::Sign).unwrap();
+        let sequences = Sequences::new(&definition, &moves, Metric::Quarter);
+        (Board::new(&definition, &sequences.effects(&moves), definition.solved()), sequences)
+    }
+
+    #[test]
+    fn every_simd_level_gives_symmetric_and_inverse_positions_one_hash() {
+        let (board, sequences) = torus(4);
+        let symmetries = Symmetries::of(&board);
+        // The square's eight, times the shifts of the grid.
+        assert_eq!(symmetries.order(), 8 * 16);
+        let (mut position, mut other) = (board.target.clone(), board.target.clone());
+        for step in [0, 9, 4, 2, 13, 7, 10] {
+            board.turn(&position.clone(), step, &mut position);
+        }
+        let hash = Keys::new(&board, &symmetries).hash(&position);
+        for level in simd_levels() {
+            let keys = Keys { level, ..Keys::new(&board, &symmetries) };
+            for symmetry in &symmetries.0 {
+                for (&label, &cell) in position.iter().zip(&symmetry.cells) {
+                    other[cell as usize] = symmetry.labels[usize::from(label)];
+                }
+                assert_eq!(keys.hash(&other), hash);
+            }
+            position.iter().zip(0..).for_each(|(&label, cell)| other[usize::from(label)] = cell);
+            assert_eq!(keys.hash(&other), hash);
+
+            let (edges, mut hashes) = (sequences.edges(Sequences::START), Vec::new());
+            keys.hash_children(&position, edges, &mut hashes);
+            for (edge, child) in edges.iter().zip(hashes) {
+                board.turn(&position, edge.step as usize, &mut other);
+                assert!(child == keys.hash(&other) && child != hash);
+            }
+        }
     }
 }

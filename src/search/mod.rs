@@ -10,6 +10,7 @@ mod discover;
 mod filter;
 mod formula;
 mod frontier;
+mod halving;
 mod hunt;
 mod keys;
 mod lookout;
@@ -35,3 +36,9 @@ pub use solution::Solution;
 const BATCH: usize = 192;
 /// Less work than this is not worth waking other threads for.
 const PARALLEL_NODES: f64 = 20_000.0;
+
+/// The best level of this processor, and the one that every processor has.
+#[cfg(test)]
+fn simd_levels() -> [fearless_simd::Level; 2] {
+    [fearless_simd::Level::new(), fearless_simd::Level::baseline()]
+}

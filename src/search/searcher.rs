@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::board::{Board, Label};
+use super::halving::needed_moves;
 use super::sequences::Sequences;
 use super::tables::Target;
 use super::{Hunt, Query, Solution};
@@ -52,6 +53,10 @@ pub struct Searcher {
     resources: Resources,
     sequences: OnceLock<Arc<Sequences>>,
     plan: OnceLock<Plan>,
+    /// Present if fewer moves are enough for one shortest solution.
+    halved: OnceLock<Option<Box<Searcher>>>,
+    /// In such a searcher: the problem that was asked, and the place there of each move.
+    pub(super) origin: Option<(Arc<Problem>, Vec<u16>)>,
 }
 
 /// Targets that differ only in the names of their labels share tables.
@@ -74,7 +79,8 @@ pub(super) struct Start {
 impl Searcher {
     /// A searcher that has not yet prepared anything.
     pub fn new(problem: Arc<Problem>, metric: Metric, resources: Resources) -> Self {
-        Self { problem, metric, resources, sequences: OnceLock::new(), plan: OnceLock::new() }
+        let (sequences, plan, halved) = Default::default();
+        Self { problem, metric, resources, sequences, plan, halved, origin: None }
     }
 
     /// One shortest solution, or how long it must at least be.
@@ -95,7 +101,24 @@ impl Searcher {
 
     /// Begins a search that the caller drives: for several solutions, a shard, or checkpoints.
     pub fn hunt(&self, state: &State, query: Query) -> Result<Hunt<'_>, Error> {
-        Ok(Hunt::new(self, state.clone(), self.starts(state)?, query))
+        let halved = (query.count == Some(1)).then(|| self.halved()).flatten();
+        // An obstacle is explained in terms of all the moves.
+        match halved.and_then(|halved| Some((halved, halved.starts(state).ok()?))) {
+            Some((halved, starts)) => Ok(Hunt::new(halved, state.clone(), starts, query)),
+            None => Ok(Hunt::new(self, state.clone(), self.starts(state)?, query)),
+        }
+    }
+
+    fn halved(&self) -> Option<&Self> {
+        let halve = || {
+            let places = needed_moves(&self.problem)?;
+            let (definition, goal) = (self.problem.definition().clone(), self.problem.goal().clone());
+            let problem =
+                Arc::new(Problem::new(definition.into(), self.problem.moves().subset(&places), goal));
+            let origin = Some((self.problem.clone(), places));
+            Some(Box::new(Self { origin, ..Self::new(problem, self.metric, self.resources.clone()) }))
+        };
+        once(&self.halved, halve).as_deref()
     }
 
     /// Equal for problems and metrics that have the same searches. Stored [`Cursor`](super::Cursor)s depend on it.

@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rayon::prelude::*;
 
@@ -22,8 +22,8 @@ use crate::control::{Control, Stop};
 use crate::table::{Key, Resources};
 
 const VERSION: u32 = 1;
-/// A filter that took less time than this is not written to disk.
-const WORTH_CACHING: Duration = Duration::from_secs(3);
+/// A smaller filter is built sooner than it is looked for on disk.
+const LEAST_CACHED: usize = 1 << 20;
 /// The cost of a position in the exact search, in nodes.
 const EXACT_COST: f64 = 25.0;
 
@@ -50,7 +50,7 @@ pub struct Target {
     resources: Resources,
     tables: Mutex<Tables>,
     workshop: Mutex<Workshop>,
-    /// The nodes searched since the tables last grew.
+    /// The nodes searched since the tables last grew, or in all while symmetries have not been sought.
     pub spent: AtomicU64,
 }
 
@@ -112,19 +112,20 @@ impl Target {
                 }
                 _ => top.entries * (self.sequences.steps.len() + 1) as f64,
             };
-            // The exact search may take a sixteenth.
-            let room = (self.resources.memory - self.resources.memory / 16).saturating_sub(tables.bytes());
+            // The exact search may take a sixteenth, and the program itself needs a little.
+            let reserve = self.resources.memory / 16 + (self.resources.memory / 4).min(8 << 20);
+            let room = (self.resources.memory - reserve).saturating_sub(tables.bytes());
             let shape = Shape::new(entries, room);
             let (now, then) = (
                 search_cost(depth - 1, top.error_rate),
                 search_cost(depth, shape.expected_error_rate(entries)),
             );
             let key = self.key(depth, shape, &workshop);
-            let cache = self.resources.cache.as_ref().filter(|_| shape.bytes() > 1 << 20);
+            let cache = self.resources.cache.as_ref().filter(|_| shape.bytes() > LEAST_CACHED);
             let is_cached = cache.is_some_and(|cache| cache.has(&key));
             let cost = if is_cached { shape.words as f64 } else { nodes };
             let spent = self.spent.load(Ordering::Relaxed) as f64;
-            if !workshop.has_sought_symmetries && cost.min(now + spent) > Symmetries::cost(&self.board) {
+            if !workshop.has_sought_symmetries && cost.min(now) + spent > Symmetries::cost(&self.board) {
                 (tables, *workshop) = Tables::start(&self.board, Symmetries::of(&self.board), true)?;
                 self.publish(&tables);
                 continue;
@@ -143,7 +144,9 @@ impl Target {
                         Err(Stop::OutOfBudget) => break,
                         filter => filter?,
                     };
-                    if let Some(cache) = cache.filter(|_| is_cached || began.elapsed() > WORTH_CACHING) {
+                    if let Some(cache) =
+                        cache.filter(|cache| is_cached || began.elapsed() >= cache.patience())
+                    {
                         // A full or read-only cache costs only time.
                         let _ = cache.store(&key, &filter.table);
                     }
@@ -151,7 +154,9 @@ impl Target {
                 }
             };
             tables.filters.push(Arc::new(filter));
-            self.spent.store(0, Ordering::Relaxed);
+            if workshop.has_sought_symmetries {
+                self.spent.store(0, Ordering::Relaxed);
+            }
             self.publish(&tables);
         }
         Ok(tables)
@@ -160,7 +165,7 @@ impl Target {
     fn key(&self, depth: usize, shape: Shape, workshop: &Workshop) -> Key {
         let numbers = [depth, shape.words, shape.bits_set as usize, workshop.symmetries.order()];
         let mut inputs: Vec<u8> = numbers.iter().flat_map(|&number| (number as u64).to_le_bytes()).collect();
-        if shape.bytes() > 1 << 20 {
+        if shape.bytes() > LEAST_CACHED {
             inputs.extend(self.board.fingerprint().to_le_bytes());
         }
         Key::new(&format!("optimal-depth-{depth}"), VERSION, &inputs)

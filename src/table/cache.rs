@@ -14,6 +14,7 @@ const PARTIAL_PREFIX: &str = ".polytwist-partial-";
 pub struct Cache {
     folder: PathBuf,
     limit: u64,
+    patience: Duration,
 }
 
 /// One table in a [`Cache`].
@@ -46,13 +47,23 @@ impl Cache {
 
     /// Uses `folder`, which is created when the first table is stored.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), limit: Self::DEFAULT_LIMIT }
+        Self { folder: folder.into(), limit: Self::DEFAULT_LIMIT, patience: Duration::from_secs(5) }
     }
 
     /// Sets the size limit in bytes. The newest table is kept even if it alone is larger.
     #[must_use]
     pub fn with_limit(self, limit: u64) -> Self {
         Self { limit, ..self }
+    }
+
+    /// Sets how long a table of the optimal search must take to build to be kept. The default is five seconds.
+    #[must_use]
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    pub(crate) fn patience(&self) -> Duration {
+        self.patience
     }
 
     /// The folder.

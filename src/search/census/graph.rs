@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::perm::{Cycles, Point, Transform};
 use crate::puzzle::State;
+use crate::search::halving::sorted_arrows;
 use crate::search::sequences::Sequences;
 use crate::structure::Problem;
 
@@ -20,15 +21,11 @@ pub struct Graph {
     pub held: Option<Point>,
     /// If no point can be held, those rotations. Otherwise none.
     pub rotations: Vec<Transform>,
+    /// Whether every position looks different in each of those ways.
+    pub are_frames_distinct: bool,
     /// Roughly the number of positions.
     pub size: f64,
     pub exact_size: Option<u64>,
-}
-
-fn sorted_arrows(cycles: &Cycles, image: impl Fn(Point) -> Point) -> Vec<(Point, Point)> {
-    let mut arrows: Vec<_> = cycles.arrows().map(|(from, to)| (image(from), image(to))).collect();
-    arrows.sort_unstable();
-    arrows
 }
 
 /// For each point, a name for the set of points that the steps connect it to.
@@ -91,11 +88,12 @@ impl Graph {
         let mut distinct = FxHashSet::default();
         steps.retain(|step| distinct.insert(sorted_arrows(step, |point| point)));
 
+        let are_frames_distinct = rotations.is_empty() || are_distinct(target, &steps, &rotations);
         let patterns = structure.patterns();
         let size = patterns.high.to_f64().unwrap_or(f64::MAX).min(1e300) / frames as f64;
         let exact_size =
-            patterns.exact().filter(|_| rotations.is_empty()).and_then(|all| (all / frames).to_u64());
-        let mut graph = Self { steps, seeds, frames, held, rotations, size, exact_size };
+            patterns.exact().filter(|_| are_frames_distinct).and_then(|all| (all / frames).to_u64());
+        let mut graph = Self { steps, seeds, frames, held, rotations, are_frames_distinct, size, exact_size };
         let mut classes = FxHashSet::default();
         graph.seeds = graph
             .seeds
@@ -113,19 +111,36 @@ pub fn least_of(state: &State, rotations: &[Transform]) -> State {
     ways.min_by(|one, other| one.labels().cmp(other.labels())).unwrap_or_else(|| state.clone())
 }
 
-fn point_to_hold(target: &State, steps: &[Cycles], rotations: &[Transform]) -> Option<Point> {
+/// Each set of points that the steps connect and that has a sticker with no twin, with that sticker first.
+fn lone_stickers(target: &State, steps: &[Cycles]) -> Vec<Vec<Point>> {
     let labels = target.labels();
     let component = components(labels.len(), steps);
-    let (mut twins, mut sizes) = (vec![0; labels.len()], vec![0; labels.len()]);
+    let mut twins = vec![0; labels.len()];
     labels.iter().for_each(|&label| twins[label as usize] += 1);
-    component.iter().for_each(|&name| sizes[name as usize] += 1);
-    let can_hold = |&point: &usize| {
-        twins[labels[point] as usize] == 1 && sizes[component[point] as usize] == rotations.len() && {
-            let places: FxHashSet<Point> =
-                rotations.iter().map(|rotation| rotation.sources()[point]).collect();
-            places.len() == rotations.len()
-                && places.iter().all(|&place| component[place as usize] == component[point])
-        }
+    let mut places = vec![Vec::new(); labels.len()];
+    component.iter().zip(0..).for_each(|(&name, point)| places[name as usize].push(point));
+    let lone_first = |mut places: Vec<Point>| {
+        let lone = places.iter().position(|&point| twins[labels[point as usize] as usize] == 1)?;
+        places.swap(0, lone);
+        Some(places)
     };
-    (0..labels.len()).find(can_hold).map(|point| point as Point)
+    places.into_iter().filter_map(lone_first).collect()
+}
+
+fn point_to_hold(target: &State, steps: &[Cycles], rotations: &[Transform]) -> Option<Point> {
+    let can_hold = |places: &&Vec<Point>| {
+        let images: FxHashSet<Point> =
+            rotations.iter().map(|rotation| rotation.sources()[places[0] as usize]).collect();
+        places.len() == rotations.len() && places.iter().all(|place| images.contains(place))
+    };
+    lone_stickers(target, steps).iter().find(can_hold).map(|places| places[0])
+}
+
+/// True if each rotation moves some sticker that has no twin, wherever that sticker is.
+fn are_distinct(target: &State, steps: &[Cycles], rotations: &[Transform]) -> bool {
+    let stickers = lone_stickers(target, steps);
+    let shows = |rotation: &Transform| {
+        stickers.iter().any(|places| places.iter().all(|&place| rotation.sources()[place as usize] != place))
+    };
+    rotations[1..].iter().all(shows)
 }

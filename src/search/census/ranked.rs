@@ -6,13 +6,15 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use fearless_simd::{Simd, dispatch, mask8x64, prelude::*, u8x64};
 use rayon::prelude::*;
 
-use super::ranking::Ranking;
+use super::graph::least_of;
+use super::ranking::{Link, Ranking};
 use super::{Method, SAMPLE};
 use crate::control::{Control, Stop};
 use crate::puzzle::State;
-use crate::table::Table;
+use crate::table::{Table, prefetch};
 
 /// The positions that one call of `advance` looks at: a few seconds of work.
 const SLICE: usize = 1 << 29;
@@ -29,7 +31,7 @@ pub struct Ranked {
 }
 
 /// One level's view of the table.
-struct Level<'a> {
+struct Layer<'a> {
     ranking: &'a Ranking,
     table: &'a [AtomicU64],
     widths: &'a [u32],
@@ -40,7 +42,34 @@ struct Level<'a> {
 struct Scratch {
     bits: Vec<u64>,
     marks: Vec<u8>,
+    ones: Ones,
     columns: Vec<u16>,
+}
+
+/// The places of a row's set bits, each as its word and its bit there.
+struct Ones {
+    level: fearless_simd::Level,
+    words: Vec<u16>,
+    bits: Vec<u8>,
+}
+
+impl Ones {
+    /// Lists them with no branch for each bit, which could not be predicted.
+    fn of(&mut self, row: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+        let count = dispatch!(self.level, simd => list_ones(simd, row, &mut self.words, &mut self.bits));
+        self.words.iter().zip(&self.bits[..count]).map(|(&first, &bit)| usize::from(first) + usize::from(bit))
+    }
+}
+
+#[inline(always)] // Must inline into the dispatched caller to get its CPU features.
+fn list_ones<S: Simd>(simd: S, row: impl Iterator<Item = u64>, words: &mut [u16], bits: &mut [u8]) -> usize {
+    let (places, mut count) = (u8x64::from_fn(simd, |bit| bit as u8), 0);
+    for (index, word) in row.enumerate() {
+        places.compress(mask8x64::from_bitmask(simd, word)).store_slice(&mut bits[count..count + 64]);
+        words[count..count + 64].fill(64 * index as u16);
+        count += word.count_ones() as usize;
+    }
+    count
 }
 
 fn ones(mut word: u64) -> impl Iterator<Item = usize> {
@@ -57,7 +86,7 @@ fn packed(marks: &[u8]) -> u64 {
     marks.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight))
 }
 
-impl Level<'_> {
+impl Layer<'_> {
     /// The frontier's plane and the other one.
     fn planes(&self, row: usize) -> (&[AtomicU64], &[AtomicU64]) {
         let (first, second) = self.table[2 * row * self.words..][..2 * self.words].split_at(self.words);
@@ -76,7 +105,7 @@ impl Level<'_> {
 
     /// Marks the unseen positions of a row that are next to the frontier, from whichever side costs less.
     fn expand(&self, row: usize, scratch: &mut Scratch) {
-        let width = |link: &super::ranking::Link| self.widths[link.row as usize] as f32;
+        let width = |link: &Link| self.widths[link.row as usize] as f32;
         let links = self.ranking.links(row);
         let outward: f32 = links.iter().map(width).sum();
         if outward == 0.0 {
@@ -103,21 +132,25 @@ impl Level<'_> {
         }
     }
 
-    fn mark_neighbours(&self, row: usize, Scratch { marks, .. }: &mut Scratch) {
-        let links = self.ranking.links(row).iter().zip(&self.ranking.undo);
-        for (link, &undo) in links.filter(|(link, _)| self.widths[link.row as usize] > 0) {
-            let shuffle = self.ranking.shuffle(self.ranking.links(link.row as usize)[undo]);
-            for (word, images) in self.frontier(link.row as usize).zip(shuffle.chunks(64)) {
-                ones(word).for_each(|bit| marks[usize::from(images[bit])] = 1);
-            }
+    /// Starts loading what `expand` will read of a row's neighbours.
+    fn prefetch(&self, row: usize) {
+        for link in self.ranking.links(row).iter().filter(|link| self.widths[link.row as usize] > 0) {
+            let first = 2 * link.row as usize * self.words;
+            (first..first + 2 * self.words).step_by(8).for_each(|word| prefetch(self.table, word));
         }
     }
 
-    fn mark_misses(&self, row: usize, Scratch { bits, marks, columns }: &mut Scratch) {
-        columns.clear();
-        for (word, first) in self.unseen(row).zip((0..).step_by(64)) {
-            columns.extend(ones(word).map(|bit| (first + bit) as u16));
+    fn mark_neighbours(&self, row: usize, Scratch { marks, ones, .. }: &mut Scratch) {
+        for &link in self.ranking.links(row).iter().filter(|link| self.widths[link.row as usize] > 0) {
+            let (shuffle, marks) = (self.ranking.shuffle_back(link), &mut marks[..]);
+            ones.of(self.frontier(link.row as usize))
+                .for_each(|column| marks[usize::from(shuffle[column])] = 1);
         }
+    }
+
+    fn mark_misses(&self, row: usize, Scratch { bits, marks, ones, columns }: &mut Scratch) {
+        columns.clear();
+        columns.extend(ones.of(self.unseen(row)).map(|column| column as u16));
         for &link in self.ranking.links(row).iter().filter(|link| self.widths[link.row as usize] > 0) {
             if columns.is_empty() {
                 return;
@@ -155,9 +188,9 @@ impl Ranked {
         Ok(ranked)
     }
 
-    fn level(&mut self) -> Level<'_> {
+    fn layer(&mut self) -> Layer<'_> {
         let (ranking, words) = (&self.ranking, self.ranking.columns.div_ceil(64));
-        Level {
+        Layer {
             ranking,
             table: self.table.atomic_words(),
             widths: &self.widths,
@@ -168,17 +201,17 @@ impl Ranked {
 
     /// Counts the frontier of each row, perhaps after making the one before it old.
     fn measure(&mut self, retires: bool) -> u64 {
-        let level = self.level();
+        let layer = self.layer();
         let width = |row: usize| {
-            let (own, other) = level.planes(row);
+            let (own, other) = layer.planes(row);
             if retires {
                 own.iter()
                     .zip(other)
                     .for_each(|(own, other)| own.store(own.load(Relaxed) | other.load(Relaxed), Relaxed));
             }
-            level.frontier(row).map(u64::count_ones).sum()
+            layer.frontier(row).map(u64::count_ones).sum()
         };
-        let rows = (0..level.ranking.rows).into_par_iter().with_min_len(JOB / level.ranking.columns);
+        let rows = (0..layer.ranking.rows).into_par_iter().with_min_len(JOB / layer.ranking.columns);
         self.widths = rows.map(width).collect();
         self.widths.iter().copied().map(u64::from).sum()
     }
@@ -206,11 +239,15 @@ impl Method for Ranked {
         let (rows, columns, first) = (self.ranking.rows, self.ranking.columns, self.next_row);
         let (end, job) = (rows.min(first + SLICE / columns), JOB / columns);
         let (task, done) = (format!("depth {}", self.depth + 1), AtomicU64::new(first as u64));
-        let level = self.level();
+        let (simd, layer) = (fearless_simd::Level::new(), self.layer());
         (first..end).into_par_iter().step_by(job).try_for_each(|first| {
-            let mut scratch =
-                Scratch { bits: Vec::new(), marks: vec![0; 64 * level.words], columns: Vec::new() };
-            (first..end.min(first + job)).for_each(|row| level.expand(row, &mut scratch));
+            let (room, last) = (64 * layer.words, end.min(first + job) - 1);
+            let ones = Ones { level: simd, words: vec![0; room], bits: vec![0; room] };
+            let mut scratch = Scratch { bits: Vec::new(), marks: vec![0; room], ones, columns: Vec::new() };
+            for row in first..=last {
+                layer.prefetch(last.min(row + 1));
+                layer.expand(row, &mut scratch);
+            }
             control.report(&task, done.fetch_add(job as u64, Relaxed), rows as u64);
             control.check()
         })?;
@@ -220,7 +257,7 @@ impl Method for Ranked {
         }
         control.report(&task, 1, 1);
         (self.depth, self.next_row) = (self.depth + 1, 0);
-        Ok(Some(self.measure(true)))
+        Ok(Some(self.measure(true) / self.ranking.rotations.len().max(1) as u64))
     }
 
     fn sample(&self) -> Vec<State> {
@@ -233,10 +270,32 @@ impl Method for Ranked {
                 ones(word(index)).map(move |bit| self.ranking.position(row, 64 * index + bit))
             })
         };
-        (0..self.ranking.rows).filter(|&row| self.widths[row] > 0).flat_map(in_row).take(SAMPLE).collect()
+        let is_least = |state: &State| least_of(state, &self.ranking.rotations) == *state;
+        (0..self.ranking.rows)
+            .filter(|&row| self.widths[row] > 0)
+            .flat_map(in_row)
+            .filter(is_least)
+            .take(SAMPLE)
+            .collect()
     }
 
     fn ranked(&mut self) -> Option<&mut Ranked> {
         Some(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_simd_level_lists_the_bits_that_the_scalar_form_does() {
+        let row = [0, u64::MAX, 1 << 63, 0x0123_4567_89ab_cdef, 1];
+        let expected: Vec<usize> =
+            (0..row.len()).flat_map(|index| ones(row[index]).map(move |bit| 64 * index + bit)).collect();
+        for level in crate::search::simd_levels() {
+            let mut list = Ones { level, words: vec![0; 64 * row.len()], bits: vec![0; 64 * row.len()] };
+            assert_eq!(list.of(row.into_iter()).collect::<Vec<_>>(), expected);
+        }
     }
 }

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Graph, components};
 use crate::control::{Control, Stop};
-use crate::perm::Point;
+use crate::perm::{Cycles, Point, Transform};
 use crate::puzzle::State;
 use crate::structure::{Problem, Structure};
 
@@ -23,6 +23,8 @@ type Cells = Box<[u16]>;
 pub struct Link {
     pub row: u32,
     shuffle: u32,
+    /// The shuffle of the step that undoes it.
+    back: u32,
 }
 
 pub struct Ranking {
@@ -30,8 +32,9 @@ pub struct Ranking {
     pub columns: usize,
     /// The row and the column of each seed.
     pub seeds: Vec<(usize, usize)>,
-    /// For each step, the one that undoes it.
-    pub undo: Vec<usize>,
+    /// If there are any, each position is numbered once for every one of these ways to hold it.
+    pub rotations: Vec<Transform>,
+    steps: usize,
     links: Vec<Link>,
     shuffles: Vec<u16>,
     /// The points that can look wrong, and for each label there, the position's own.
@@ -100,7 +103,7 @@ fn choose_rows(problem: &Problem, graph: &Graph, size: u64) -> Option<(State, u6
         };
         let view = State::from_keys(pieces.iter().zip(target.labels()).map(look));
         let patterns = Structure::aimed_at(definition, problem.moves(), view.clone()).patterns();
-        Some((view, (patterns.exact()? / graph.frames).to_u64()?))
+        Some((view, (patterns.exact()? / if held.is_some() { graph.frames } else { 1 }).to_u64()?))
     };
     // The links grow with the rows, and the shuffles with the square of the columns.
     let most_columns =
@@ -120,10 +123,13 @@ impl Ranking {
         control: &Control,
     ) -> Result<Result<Self, f64>, Stop> {
         let target = &graph.seeds[0];
-        if !graph.rotations.is_empty() {
+        if !graph.are_frames_distinct {
             return Ok(Err(f64::INFINITY));
         }
-        let chosen = graph.exact_size.and_then(|size| Some((size, choose_rows(problem, graph, size)?)));
+        let chosen = graph
+            .exact_size
+            .and_then(|size| size.checked_mul(graph.rotations.len().max(1) as u64))
+            .and_then(|size| Some((size, choose_rows(problem, graph, size)?)));
         let Some((size, (view, rows))) = chosen else { return Ok(Err(graph.size / 4.0)) };
         let component = components(target.labels().len(), &graph.steps);
         let is_odd_one =
@@ -134,7 +140,7 @@ impl Ranking {
             .filter(|&point| varied.contains(&component[point as usize]))
             .collect();
         let (cells, steps, columns) = (points.len(), graph.steps.len(), (size / rows) as usize);
-        let needed = rows as f64 * (16 * columns.div_ceil(64) + 8 * steps + 6 * cells + 80) as f64;
+        let needed = rows as f64 * (16 * columns.div_ceil(64) + 12 * steps + 6 * cells + 80) as f64;
         if needed > memory || cells > usize::from(u16::MAX) || rows > u64::from(u32::MAX) {
             return Ok(Err(needed.max(memory + 1.0)));
         }
@@ -145,7 +151,8 @@ impl Ranking {
             rows: rows as usize,
             columns,
             seeds: Vec::new(),
-            undo: Vec::new(),
+            rotations: graph.rotations.clone(),
+            steps,
             links: Vec::with_capacity(rows as usize * steps),
             shuffles: Vec::new(),
             points,
@@ -187,13 +194,13 @@ impl Ranking {
     ) -> Result<(Vec<Cells>, Vec<(usize, Cells)>), Stop> {
         let (cells, target) = (self.points.len(), self.read(&self.target));
         let cell_of = |point: Point| self.points.partition_point(|&known| known < point) as u16;
-        let on_cells = |step: &crate::perm::Cycles| -> Cells {
+        let on_cells = |step: &Cycles| -> Cells {
             let step = step.to_transform(view.labels().len());
             self.points.iter().map(|&point| cell_of(step.sources()[point as usize])).collect()
         };
         let steps: Vec<Cells> = graph.steps.iter().map(on_cells).collect();
         let place_of: FxHashMap<&Cells, usize> = steps.iter().zip(0..).collect();
-        self.undo = steps.iter().map(|step| place_of[&inverted(step)]).collect();
+        let undo: Vec<usize> = steps.iter().map(|step| place_of[&inverted(step)]).collect();
         let mut looks = FxHashMap::default();
         let mut look_of = vec![0; self.labels.len()];
         for (&point, &label) in self.points.iter().zip(&target) {
@@ -229,15 +236,27 @@ impl Ranking {
                 if elements.0.len() > most {
                     return Ok((elements.into_list(), Vec::new()));
                 }
-                self.links.push(Link { row: next, shuffle });
+                self.links.push(Link { row: next, shuffle, back: 0 });
             }
         }
+        for place in 0..self.links.len() {
+            let link = self.links[place];
+            self.links[place].back = self.links(link.row as usize)[undo[place % self.steps]].shuffle;
+        }
+        let held_ways = |seed: &State| {
+            self.rotations
+                .iter()
+                .skip(1)
+                .map(|rotation| seed.then(rotation))
+                .chain([seed.clone()])
+                .collect::<Vec<_>>()
+        };
         let locate = |seed: &State| {
             let labels = self.read(seed);
             let row = rows.0[&composed(&look_of, &labels)] as usize;
             (row, composed(&labels, &inverses[row * cells..][..cells]))
         };
-        Ok((elements.into_list(), graph.seeds.iter().map(locate).collect()))
+        Ok((elements.into_list(), graph.seeds.iter().flat_map(held_ways).map(|seed| locate(&seed)).collect()))
     }
 
     fn list_columns(&mut self, elements: &[Cells]) -> FxHashMap<Cells, u32> {
@@ -299,13 +318,19 @@ impl Ranking {
     /// Where each step takes a row.
     #[inline]
     pub fn links(&self, row: usize) -> &[Link] {
-        &self.links[row * self.undo.len()..][..self.undo.len()]
+        &self.links[row * self.steps..][..self.steps]
     }
 
     /// Where a link takes each column.
     #[inline]
     pub fn shuffle(&self, link: Link) -> &[u16] {
         &self.shuffles[link.shuffle as usize * self.columns..][..self.columns]
+    }
+
+    /// Where each column of a link's row comes from.
+    #[inline]
+    pub fn shuffle_back(&self, link: Link) -> &[u16] {
+        self.shuffle(Link { shuffle: link.back, ..link })
     }
 
     pub fn position(&self, row: usize, column: usize) -> State {

@@ -1,0 +1,67 @@
+//! Leaving out one of two moves that differ only by a rotation, as the halves of a deep cut do.
+//!
+//! If the puzzle may end in any orientation, turning one half is as good as turning the other and
+//! renaming the later moves. So some shortest solution never turns the halves that hold one piece.
+
+use rustc_hash::FxHashSet;
+
+use crate::perm::{Cycles, Point, Transform};
+use crate::puzzle::Move;
+use crate::structure::Problem;
+
+/// A move's effect as a set of arrows, with its points renamed.
+pub fn sorted_arrows(cycles: &Cycles, image: impl Fn(Point) -> Point) -> Vec<(Point, Point)> {
+    let mut arrows: Vec<_> = cycles.arrows().map(|(from, to)| (image(from), image(to))).collect();
+    arrows.sort_unstable();
+    arrows
+}
+
+/// The places of the moves that are enough for a shortest solution. `None` if all are needed.
+pub fn needed_moves(problem: &Problem) -> Option<Vec<u16>> {
+    let (definition, moves, goal) = (problem.definition(), problem.moves(), problem.goal());
+    if !goal.is_any_frame() || goal.free_turns().len() > 1 {
+        return None;
+    }
+    let points = definition.points();
+    let both_ways = |turn: &Move| {
+        let forward = turn.cycles().to_transform(points);
+        [forward.inverse(), forward]
+    };
+    let rotation_between = |one: &Move, other: &Move| {
+        let is_large = 2 * (one.cycles().support().len() + other.cycles().support().len()) > points;
+        (is_large && one.axis()? == other.axis()? && one.order() == other.order()).then_some(())?;
+        let mut products = both_ways(one).into_iter().map(|mut product| {
+            other.cycles().apply(1, product.sources_mut());
+            product
+        });
+        products.find(|product| definition.rotations.iter().any(|rotation| rotation.points == *product))
+    };
+    let mut pairs: Vec<(usize, usize, Transform)> = Vec::new();
+    for (one, turn) in moves.iter().enumerate() {
+        let is_free = |place: &usize| pairs.iter().all(|pair| pair.0 != *place && pair.1 != *place);
+        let mut others = (one + 1..moves.len()).filter(|other| is_free(&one) && is_free(other));
+        let pair = others.find_map(|other| Some((one, other, rotation_between(turn, &moves[other])?)));
+        pairs.extend(pair);
+    }
+    pairs.first()?;
+    let known: FxHashSet<_> = moves
+        .iter()
+        .flat_map(both_ways)
+        .map(|effect| sorted_arrows(&effect.cycles(), |point| point))
+        .collect();
+    pairs.retain(|(.., rotation)| {
+        moves.iter().all(|turn| {
+            known.contains(&sorted_arrows(turn.cycles(), |point| rotation.sources()[point as usize]))
+        })
+    });
+    // Any choice is sound. Sparing one sticker leaves the fewest ways for the puzzle to end up held.
+    let moves_point = |place: usize, point: Point| moves[place].cycles().support().contains(&point);
+    let is_split = |&point: &Point| {
+        pairs.iter().all(|(one, other, _)| moves_point(*one, point) != moves_point(*other, point))
+    };
+    let held = (0..points as Point).find(is_split).unwrap_or(0);
+    let dropped: Vec<usize> =
+        pairs.iter().map(|&(one, other, _)| if moves_point(one, held) { one } else { other }).collect();
+    dropped.first()?;
+    Some((0..moves.len()).filter(|place| !dropped.contains(place)).map(|place| place as u16).collect())
+}
