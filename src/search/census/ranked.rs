@@ -105,15 +105,20 @@ impl Layer<'_> {
 
     /// Marks the unseen positions of a row that are next to the frontier, from whichever side costs less.
     fn expand(&self, row: usize, scratch: &mut Scratch) {
-        let width = |link: &Link| self.widths[link.row as usize] as f32;
-        let links = self.ranking.links(row);
-        let outward: f32 = links.iter().map(width).sum();
+        let next = self.planes(row).1;
+        for link in self.live_links(row).filter(|link| link.is_straight()) {
+            for ((next, unseen), near) in next.iter().zip(self.unseen(row)).zip(self.frontier(link.row as usize)) {
+                next.store(next.load(Relaxed) | unseen & near, Relaxed);
+            }
+        }
+        let widths = || self.crossed_links(row).map(|link| self.widths[link.row as usize] as f32);
+        let outward: f32 = widths().sum();
         if outward == 0.0 {
             return;
         }
         let mut left = self.unseen(row).map(u64::count_ones).sum::<u32>() as f32;
-        let mut inward = 2.0 * left;
-        for width in links.iter().map(width).filter(|&width| width > 0.0) {
+        let mut inward = left;
+        for width in widths() {
             inward += left;
             left *= 1.0 - width / self.ranking.columns as f32;
         }
@@ -125,23 +130,31 @@ impl Layer<'_> {
             self.mark_neighbours(row, scratch)
         }
         let flip = if are_misses { u64::MAX } else { 0 };
-        for ((next, unseen), marks) in
-            self.planes(row).1.iter().zip(self.unseen(row)).zip(scratch.marks.chunks(64))
-        {
+        for ((next, unseen), marks) in next.iter().zip(self.unseen(row)).zip(scratch.marks.chunks(64)) {
             next.store(next.load(Relaxed) | unseen & (packed(marks) ^ flip), Relaxed);
         }
     }
 
+    /// A row's links to rows that have some of the frontier.
+    fn live_links(&self, row: usize) -> impl Iterator<Item = Link> {
+        self.ranking.links(row).iter().copied().filter(|link| self.widths[link.row as usize] > 0)
+    }
+
+    /// Those of them that shuffle the columns.
+    fn crossed_links(&self, row: usize) -> impl Iterator<Item = Link> {
+        self.live_links(row).filter(|link| !link.is_straight())
+    }
+
     /// Starts loading what `expand` will read of a row's neighbours.
     fn prefetch(&self, row: usize) {
-        for link in self.ranking.links(row).iter().filter(|link| self.widths[link.row as usize] > 0) {
+        for link in self.live_links(row) {
             let first = 2 * link.row as usize * self.words;
             (first..first + 2 * self.words).step_by(8).for_each(|word| prefetch(self.table, word));
         }
     }
 
     fn mark_neighbours(&self, row: usize, Scratch { marks, ones, .. }: &mut Scratch) {
-        for &link in self.ranking.links(row).iter().filter(|link| self.widths[link.row as usize] > 0) {
+        for link in self.crossed_links(row) {
             let (shuffle, marks) = (self.ranking.shuffle_back(link), &mut marks[..]);
             ones.of(self.frontier(link.row as usize))
                 .for_each(|column| marks[usize::from(shuffle[column])] = 1);
@@ -151,7 +164,7 @@ impl Layer<'_> {
     fn mark_misses(&self, row: usize, Scratch { bits, marks, ones, columns }: &mut Scratch) {
         columns.clear();
         columns.extend(ones.of(self.unseen(row)).map(|column| column as u16));
-        for &link in self.ranking.links(row).iter().filter(|link| self.widths[link.row as usize] > 0) {
+        for link in self.crossed_links(row) {
             if columns.is_empty() {
                 return;
             }

@@ -27,6 +27,13 @@ pub struct Link {
     back: u32,
 }
 
+impl Link {
+    /// Says whether it leaves every column in place.
+    pub fn is_straight(self) -> bool {
+        self.shuffle == 0
+    }
+}
+
 pub struct Ranking {
     pub rows: usize,
     pub columns: usize,
@@ -153,7 +160,7 @@ impl Ranking {
             seeds: Vec::new(),
             rotations: graph.rotations.clone(),
             steps,
-            links: Vec::with_capacity(rows as usize * steps),
+            links: Vec::new(),
             shuffles: Vec::new(),
             points,
             labels,
@@ -164,10 +171,8 @@ impl Ranking {
         let bytes_each = (2 * columns + 4 * cells + 80) as f64;
         let (elements, seeds) =
             ranking.link_rows(graph, &view, ((memory - needed) / bytes_each) as usize, control)?;
-        if ranking.links.len() < ranking.rows * steps {
-            let share = ranking.links.len().max(1) as f64 / (ranking.rows * steps) as f64;
-            let most = (elements.len() as f64 / share).min(elements.len().max(columns) as f64 * 4.0);
-            return Ok(Err(needed + bytes_each * most));
+        if seeds.is_empty() {
+            return Ok(Err(needed + bytes_each * (2 * elements.len()).max(columns) as f64));
         }
         let index_of = ranking.list_columns(&elements);
         ranking.seeds = seeds.into_iter().map(|(row, labels)| (row, index_of[&labels] as usize)).collect();
@@ -185,6 +190,7 @@ impl Ranking {
     /// Finds every row and link, unless they need more than `most` shuffles.
     ///
     /// Returns the element behind each shuffle, and each seed's row with the labels of its column.
+    /// If it gave up, there are no seeds.
     fn link_rows(
         &mut self,
         graph: &Graph,
@@ -217,31 +223,46 @@ impl Ranking {
         [&mut self.carriers, &mut inverses].into_iter().for_each(|list| list.extend(0..cells as u16));
         rows.enter(&shown);
         let [mut moved, mut scratch] = [(); 2].map(|()| vec![0; cells]);
-        for row in 0..self.rows {
-            if row % 4096 == 0 {
+        // Carriers use as few kinds of step as they can, half turns first. Those steps then seldom shuffle
+        // the columns at all, and the others need few shuffles.
+        let mut by_priority: Vec<usize> = (0..self.steps).collect();
+        by_priority.sort_by_key(|&step| undo[step] != step);
+        let mut next_rows = vec![0; self.steps];
+        elements.enter(&self.carriers);
+        let mut undoing = vec![0];
+        self.links = vec![Link { row: u32::MAX, shuffle: 0, back: 0 }; self.rows * self.steps];
+        let mut done = 0;
+        while let Some(&step) = by_priority.iter().find(|&&step| next_rows[step] < rows.0.len()) {
+            let row = next_rows[step];
+            next_rows[step] += 1;
+            done += 1;
+            if done % 65_536 == 0 {
                 control.check()?;
-                control.report("numbering the positions", row as u64, self.rows as u64);
+                control.report("numbering the positions", done, self.links.len() as u64);
             }
-            for step in &steps {
-                compose(&self.carriers[row * cells..][..cells], step, &mut moved);
-                compose(&shown, &moved, &mut scratch);
-                let (next, is_new) = rows.enter(&scratch);
-                if is_new {
-                    self.carriers.extend(&moved);
-                    inverses.extend(inverted(&moved));
-                }
-                compose(&moved, &inverses[next as usize * cells..][..cells], &mut scratch);
-                told.iter().for_each(|&cell| scratch[cell] = cell as u16);
-                let (shuffle, _) = elements.enter(&scratch);
-                if elements.0.len() > most {
-                    return Ok((elements.into_list(), Vec::new()));
-                }
-                self.links.push(Link { row: next, shuffle, back: 0 });
+            if self.links[row * self.steps + step].row != u32::MAX {
+                continue;
             }
-        }
-        for place in 0..self.links.len() {
-            let link = self.links[place];
-            self.links[place].back = self.links(link.row as usize)[undo[place % self.steps]].shuffle;
+            compose(&self.carriers[row * cells..][..cells], &steps[step], &mut moved);
+            compose(&shown, &moved, &mut scratch);
+            let (next, is_new) = rows.enter(&scratch);
+            if is_new {
+                self.carriers.extend(&moved);
+                inverses.extend(inverted(&moved));
+            }
+            compose(&moved, &inverses[next as usize * cells..][..cells], &mut scratch);
+            told.iter().for_each(|&cell| scratch[cell] = cell as u16);
+            let (shuffle, is_new) = elements.enter(&scratch);
+            if is_new {
+                let (back, is_other) = elements.enter(&inverted(&scratch));
+                undoing.extend([back].into_iter().chain(is_other.then_some(shuffle)));
+            }
+            if elements.0.len() > most {
+                return Ok((elements.into_list(), Vec::new()));
+            }
+            let back = undoing[shuffle as usize];
+            self.links[next as usize * self.steps + undo[step]] = Link { row: row as u32, shuffle: back, back: shuffle };
+            self.links[row * self.steps + step] = Link { row: next, shuffle, back };
         }
         let held_ways = |seed: &State| {
             self.rotations
