@@ -107,7 +107,9 @@ impl Layer<'_> {
     fn expand(&self, row: usize, scratch: &mut Scratch) {
         let next = self.planes(row).1;
         for link in self.live_links(row).filter(|link| link.is_straight()) {
-            for ((next, unseen), near) in next.iter().zip(self.unseen(row)).zip(self.frontier(link.row as usize)) {
+            for ((next, unseen), near) in
+                next.iter().zip(self.unseen(row)).zip(self.frontier(link.row as usize))
+            {
                 next.store(next.load(Relaxed) | unseen & near, Relaxed);
             }
         }

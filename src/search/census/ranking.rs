@@ -261,7 +261,8 @@ impl Ranking {
                 return Ok((elements.into_list(), Vec::new()));
             }
             let back = undoing[shuffle as usize];
-            self.links[next as usize * self.steps + undo[step]] = Link { row: row as u32, shuffle: back, back: shuffle };
+            self.links[next as usize * self.steps + undo[step]] =
+                Link { row: row as u32, shuffle: back, back: shuffle };
             self.links[row * self.steps + step] = Link { row: next, shuffle, back };
         }
         let held_ways = |seed: &State| {
