@@ -100,6 +100,23 @@ fn symmetry_does_not_hide_the_shortest_curvy_copter_solution() {
 }
 
 #[test]
+fn one_half_of_each_deep_cut_is_enough() {
+    for (name, scramble) in [
+        ("2x2x2", "L B2 D' R U2 B' L2 D"),
+        ("pentultimate", "U F2 BL' D L2"),
+        ("little chop", "UF DR BL UB FR DB"),
+    ] {
+        let puzzle = Puzzle::new(name).unwrap();
+        let (searcher, state) =
+            (searcher(&puzzle, &GoalOptions::default(), Metric::Half), puzzle.after(scramble).unwrap());
+        let (one, all) =
+            (solutions(&searcher, &state, Query::default()), solutions(&searcher, &state, Query::all(0)));
+        assert!(all.len() > 1 && all.contains(&one[0]), "{name}");
+        assert!(name != "2x2x2" || !one[0].contains(['L', 'B', 'D']));
+    }
+}
+
+#[test]
 fn known_algs_of_the_cube_have_their_published_lengths() {
     let cube = Puzzle::new("3x3x3").unwrap();
     let searcher = searcher(&cube, &GoalOptions::default(), Metric::Half);

@@ -54,14 +54,19 @@ pub fn needed_moves(problem: &Problem) -> Option<Vec<u16>> {
             known.contains(&sorted_arrows(turn.cycles(), |point| rotation.sources()[point as usize]))
         })
     });
-    // Any choice is sound. Sparing one sticker leaves the fewest ways for the puzzle to end up held.
-    let moves_point = |place: usize, point: Point| moves[place].cycles().support().contains(&point);
-    let is_split = |&point: &Point| {
-        pairs.iter().all(|(one, other, _)| moves_point(*one, point) != moves_point(*other, point))
+    // Any choice is sound. Sparing one sticker leaves the fewest ways for the puzzle to end up held,
+    // and people like it to be one that lets them turn U, R and F.
+    let supports: Vec<FxHashSet<Point>> =
+        pairs.iter().map(|&(one, ..)| moves[one].cycles().support().iter().copied().collect()).collect();
+    let sparing = |point: Point| -> Vec<usize> {
+        let holder = |(&(one, other, _), support): (&(usize, usize, Transform), &FxHashSet<Point>)| {
+            if support.contains(&point) { one } else { other }
+        };
+        pairs.iter().zip(&supports).map(holder).collect()
     };
-    let held = (0..points as Point).find(is_split).unwrap_or(0);
-    let dropped: Vec<usize> =
-        pairs.iter().map(|&(one, other, _)| if moves_point(one, held) { one } else { other }).collect();
+    let is_usual = |place: &&usize| ["U", "R", "F"].contains(&moves[**place].name());
+    let dropped =
+        (0..points as Point).map(sparing).min_by_key(|dropped| dropped.iter().filter(is_usual).count())?;
     dropped.first()?;
     Some((0..moves.len()).filter(|place| !dropped.contains(place)).map(|place| place as u16).collect())
 }

@@ -9,6 +9,9 @@ use super::{Limits, Searcher, Shard, Solution};
 use crate::control::{Control, Stop};
 use crate::puzzle::{State, Step};
 
+/// No longer sequence is tried, as each step takes some of the stack.
+const LONGEST: usize = 2000;
+
 /// Which solutions a [`Hunt`] is after. They come shortest first.
 #[derive(Clone, Copy, Debug)]
 pub struct Query {
@@ -134,6 +137,7 @@ impl<'a> Hunt<'a> {
     pub fn is_over(&self) -> bool {
         let Limits { max_length, nodes } = self.query.limits;
         self.is_satisfied()
+            || self.depth() > LONGEST
             || max_length.is_some_and(|most| self.depth() > most)
             || nodes.is_some_and(|most| self.searcher.cold_cost(&self.starts, self.depth()) > most as f64)
     }
