@@ -178,7 +178,7 @@ impl BlockBuilder {
         // Forgetting an old position only lets it come back, so the table may overwrite.
         let mut seen = vec![0u32; (width * 16).next_power_of_two()];
         let mut levels: Vec<Vec<Child>> = Vec::new();
-        let (mut best, mut since, mut next) = (0, 0, Vec::new());
+        let (mut best, mut since, mut next) = (0usize, 0, Vec::new());
         let mut sieve =
             Sieve { by_score: vec![Vec::new(); self.full_score + 1], least: 0, kept: 0, room: 2 * width };
         let (level, least_offered) = (Level::new(), (PROMISING * self.full_score as f64) as usize);
