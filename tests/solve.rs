@@ -149,7 +149,9 @@ fn an_unreachable_position_is_refused_and_a_cancelled_search_stops() {
     let (state, control) = (puzzle.random_position(1, 0).unwrap(), Control::default());
     let switch = control.clone();
     let control = control.with_progress(move |progress| {
-        progress.task.contains("shorter").then(|| switch.cancel()).unwrap_or_default()
+        if progress.task.contains("shorter") {
+            switch.cancel()
+        }
     });
     let forever = SolveOptions { time: Some(Duration::from_secs(100_000)), ..SolveOptions::default() };
     let best_so_far = puzzle.solver(forever).solve(&state, &control).unwrap();

@@ -1,7 +1,7 @@
 //! Zeroed memory for tables that are probed at random.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::{AtomicU8, AtomicU64};
+use std::sync::atomic::AtomicU64;
 
 use memmap2::MmapMut;
 
@@ -26,12 +26,6 @@ impl Table {
         let _ = map.advise(memmap2::Advice::HugePage);
         let start = map.as_ptr().align_offset(slack);
         Ok(Self { map, start, len })
-    }
-
-    /// Lets many threads fill the table.
-    pub fn atomic_bytes(&mut self) -> &[AtomicU8] {
-        // SAFETY: `AtomicU8` has the layout of `u8`, and the borrow is exclusive.
-        unsafe { std::slice::from_raw_parts(self.as_mut_ptr().cast(), self.len) }
     }
 
     /// Lets many threads fill the table, eight bytes at a time.
