@@ -4,7 +4,7 @@ mod parse;
 
 use std::fmt;
 
-pub use parse::{MAX_NESTING, SyntaxError};
+pub use parse::SyntaxError;
 pub(crate) use parse::{Word, parse, read_amount};
 
 use crate::text::Span;

@@ -12,7 +12,7 @@ use super::{Brackets, Group, Node, Tree};
 use crate::text::{At, Located, Span, is_blank, plain};
 
 /// The deepest nesting of brackets that is read.
-pub const MAX_NESTING: usize = 100;
+const MAX_NESTING: usize = 100;
 
 /// A fault in the brackets, comments or numbers of an alg.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -47,7 +47,10 @@ impl Puzzle {
         };
         let export = export.ok_or(Cause::MixesOrbits)?;
         Ok(match format {
-            ExportFormat::Ksolve => ksolve::write_definition(&export).ok_or(Cause::PartialTwist)?,
+            ExportFormat::Ksolve => {
+                ksolve::check_names(&self.definition)?;
+                ksolve::write_definition(&export).ok_or(Cause::PartialTwist)?
+            }
             ExportFormat::KPuzzle => kpuzzle::write_definition(&export),
             ExportFormat::Gap => groups::write_gap(&export),
             ExportFormat::Mathematica => groups::write_mathematica(&export),
@@ -75,7 +78,10 @@ impl Puzzle {
             .collect::<Option<_>>()
             .ok_or(Cause::MixesOrbits)?;
         Ok(match format {
-            StateFormat::Ksolve => ksolve::write_position(&orbits).ok_or(Cause::PartialTwist)?,
+            StateFormat::Ksolve => {
+                ksolve::check_names(&self.full)?;
+                ksolve::write_position(&orbits).ok_or(Cause::PartialTwist)?
+            }
             StateFormat::KPuzzle => kpuzzle::write_position(&orbits),
         })
     }

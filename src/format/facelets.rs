@@ -146,7 +146,12 @@ impl Facelets {
         let is_plain = !counts.keys().any(|symbol| "'’()[]".contains(*symbol));
         let is_even = counts.len() == faces && counts.values().all(|count| count * faces == self.count());
         let is_unbroken = line.split(is_separator).any(|word| word.chars().count() >= self.count() / faces);
-        is_even || (is_plain && (has_every_colour || (is_unbroken && is_near(self.count() / 3))) && !is_alg())
+        // Colours may be spelt out as words.
+        let words = line.split(is_separator).filter(|word| !word.is_empty()).count();
+        let is_about_right = has_every_colour
+            || (is_unbroken && is_near(self.count() / 3))
+            || (words == self.count() && total >= 3 * words);
+        is_even || (is_plain && is_about_right && !is_alg())
     }
 
     /// Splits text into as many facelets of as many colours as the puzzle has.

@@ -40,6 +40,8 @@ pub enum FileError {
     Repeated(String),
     #[error("`{0}` cannot be a name: a name is one word of at most {MAX_NAME_LENGTH} characters")]
     BadName(String),
+    #[error("`{0}` cannot be a name in a ksolve file; write KPuzzle JSON instead")]
+    NoKsolveName(String),
     #[error("there is no set `{name}`{nearest}")]
     UnknownSet { name: String, nearest: Suggestion },
     #[error(
@@ -170,8 +172,10 @@ pub fn still_puzzle(name: &str, orbits: Vec<Orbit>) -> Definition {
         })
     });
     let solved = State::from_keys(looks);
+    // The name is printed, and written to files of which each line has a meaning.
+    let name = name.replace(char::is_control, " ");
     Definition {
-        name: name.into(),
+        name: if name.chars().all(is_blank) { "puzzle".into() } else { name },
         orbits,
         solved,
         axes: Vec::new(),

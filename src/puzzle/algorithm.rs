@@ -33,8 +33,8 @@ pub enum AlgError {
     UnknownMove { name: String, nearest: Suggestion },
     #[error("slice {asked} does not exist: `{grip}` has {available} slices{nearest}")]
     NoSuchSlice { grip: String, asked: u64, available: usize, nearest: Suggestion },
-    #[error("`{amount}` is an amount with no move; write it straight after its move, as in `U2'`")]
-    LoneAmount { amount: String },
+    #[error("`{amount}` is an amount with no move; write it straight after its move, as in `{meant}`")]
+    LoneAmount { amount: String, meant: String },
     #[error("this could be `{one}` or `{other}`; add a space to say which")]
     Ambiguous { one: String, other: String },
     #[error("written out, this alg has more than {MAX_EXPANDED_LENGTH} moves")]
@@ -49,7 +49,7 @@ impl fmt::Display for Alg {
     }
 }
 
-/// Says whether a node is a solver's note of the length, such as `(21f)` or `(17f*)`.
+/// Says whether a node is a solver's note of the length, such as `(21f)`, `(17f*)` or `(20h, 26q)`.
 fn length_note<'a>(node: &'a Node<Word<'a>>) -> Option<&'a Word<'a>> {
     let Node::Group(group) = node else { return None };
     let is_count = |word: &Word<'_>| {
@@ -60,10 +60,11 @@ fn length_note<'a>(node: &'a Node<Word<'a>>) -> Option<&'a Word<'a>> {
     let is_unit = |word: &Word<'_>| {
         ["moves", "move", "htm", "qtm", "stm", "etm", "obtm"].contains(&&*word.text.to_lowercase())
     };
-    match &group.first.0[..] {
-        _ if group.repeat != 1 || !group.second.0.is_empty() => None,
-        [Node::Move(count)] if is_count(count) => Some(count),
-        [Node::Move(count), Node::Move(unit)] if is_count(count) && is_unit(unit) => Some(unit),
+    match (&group.first.0[..], &group.second.0[..]) {
+        _ if group.repeat != 1 => None,
+        ([Node::Move(count)], []) if is_count(count) => Some(count),
+        ([Node::Move(count)], [Node::Move(other)]) if is_count(count) && is_count(other) => Some(count),
+        ([Node::Move(count), Node::Move(unit)], []) if is_count(count) && is_unit(unit) => Some(unit),
         _ => None,
     }
 }

@@ -54,7 +54,7 @@ impl Definition {
         let whole_list = 0..choice.list.as_ref().map_or(0, String::len);
         let mut moves = match &choice.list {
             Some(list) => self.listed_moves(list, dialect)?,
-            None => self.default_moves(choice).map_err(|error| error.at(0..0))?,
+            None => self.default_moves(choice, dialect).map_err(|error| error.at(0..0))?,
         };
         if let Some(kind) = choice.hold.filter(|_| choice.list.is_some()) {
             let slots = self.holdable(kind).map_err(|error| error.at(whole_list.clone()))?;
@@ -100,7 +100,7 @@ impl Definition {
         if moves.is_empty() { Err(ChoiceError::EmptyList.at(0..list.len())) } else { Ok(moves) }
     }
 
-    fn default_moves(&self, choice: &MoveChoice) -> Result<Vec<Move>, ChoiceError> {
+    fn default_moves(&self, choice: &MoveChoice, dialect: Dialect) -> Result<Vec<Move>, ChoiceError> {
         let held = choice.hold.map(|kind| self.piece_to_hold(kind)).transpose()?;
         let mut families: Vec<Family> = Vec::new();
         for (index, axis) in self.axes.iter().enumerate().filter(|(_, axis)| axis.is_cut) {
@@ -124,7 +124,7 @@ impl Definition {
                 }
             }
             for (grip, slices) in blocks.into_iter().filter(|(_, slices)| !slices.is_empty()) {
-                let family = self.family_from(grip, slices);
+                let family = self.family_in(dialect, grip, slices);
                 if held.is_none() || !families.iter().any(|known| known.turns == family.turns) {
                     families.push(family);
                 }

@@ -156,6 +156,22 @@ impl Definition {
         Family { name, turns: vec![self.turn_from(grip, slices)], is_default }
     }
 
+    /// Like [`Self::family_from`], with `Rw` for `r` where the dialect would read `r` as another move.
+    pub(super) fn family_in(&self, dialect: Dialect, grip: usize, slices: Range<usize>) -> Family {
+        let is_misread = slices == (0..2) && self.is_old(grip, dialect);
+        let family = self.family_from(grip, slices);
+        if is_misread {
+            Family { name: format!("{}w", self.notation.grips[grip].name), ..family }
+        } else {
+            family
+        }
+    }
+
+    /// Says whether lower case at a grip is the second slice alone.
+    fn is_old(&self, grip: usize, dialect: Dialect) -> bool {
+        dialect == Dialect::Old && self.faces().len() == 6 && self.axes[grip / 2].slices.len() >= 4
+    }
+
     pub(crate) fn read_family(&self, name: &str, dialect: Dialect) -> Result<Family, Misreading> {
         if let Some(turns) = self.notation.fixed.get(name) {
             let is_move_of_file = |turn: &Turn| self.notation.grips.is_empty() && !self.is_rotation(turn);
@@ -168,9 +184,6 @@ impl Definition {
         let (first, last, body) = split_prefix(name).ok_or(Misreading::Unknown)?;
         let (body, suffix) = body.split_at(body.len() - usize::from(body.ends_with(['v', 'w'])));
         let capitals = body.to_ascii_uppercase();
-        let is_old = |grip: usize| {
-            dialect == Dialect::Old && self.faces().len() == 6 && self.axes[grip / 2].slices.len() >= 4
-        };
         // Older sheets write the outer two slices as `Rr`.
         let is_pair = body.len() == 2
             && body == name
@@ -185,8 +198,8 @@ impl Definition {
         let whole = grips.iter().find(|&&grip| suffix == "v" && !self.axes[grip / 2].slices.is_empty());
         let grip = *cut.or(whole).ok_or(Misreading::Unknown)?;
         let count = self.axes[grip / 2].slices.len();
-        if is_old(grip) && (is_pair || (is_lower && body == name)) {
-            return Ok(self.family_from(grip, usize::from(!is_pair)..2));
+        if self.is_old(grip, dialect) && (is_pair || (is_lower && body == name)) {
+            return Ok(self.family_in(dialect, grip, usize::from(!is_pair)..2));
         }
         let is_block = suffix == "w" || is_lower != self.notation.grips[grip].swaps_case;
         let (from, to) = match (first, last) {

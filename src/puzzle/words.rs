@@ -33,6 +33,8 @@ pub struct Reader<'a> {
     longest_name: usize,
     families: FxHashMap<String, Option<Arc<Family>>>,
     words: FxHashMap<String, Vec<Written>>,
+    /// The last move read, to which an amount on its own probably belongs.
+    previous: Option<Arc<Family>>,
 }
 
 /// Up to two ways to read a word as far as some place: the last move, where it starts, and which way led there.
@@ -48,6 +50,7 @@ impl<'a> Reader<'a> {
             longest_name,
             families: FxHashMap::default(),
             words: FxHashMap::default(),
+            previous: None,
         }
     }
 
@@ -60,7 +63,9 @@ impl<'a> Reader<'a> {
         if !word.lead.is_empty() {
             self.check_lead(word)?;
         }
-        Ok(&self.words[word.text])
+        let moves = &self.words[word.text];
+        self.previous = moves.last().map(|written| written.family.clone());
+        Ok(moves)
     }
 
     /// Refuses `(R U)2F` where `2F` is as likely a move as `F`.
@@ -182,7 +187,9 @@ impl<'a> Reader<'a> {
         let span = word.start + start..word.span().end;
         let name = shown.trim_end_matches(is_amount);
         if name.is_empty() && !self.definition.notation.fixed.keys().any(|name| name.starts_with(is_amount)) {
-            return AlgError::LoneAmount { amount: excerpt(shown) }.at(span);
+            let turn = self.previous.as_ref().map_or("U", |family| &family.name);
+            let meant = Spelling(turn, read_amount(shown).unwrap_or(-1)).to_string();
+            return AlgError::LoneAmount { amount: excerpt(shown), meant }.at(span);
         }
         if let Err(Misreading::NoSuchSlice { grip, asked, available }) =
             self.definition.read_family(name, self.dialect)
@@ -190,15 +197,23 @@ impl<'a> Reader<'a> {
             let nearest = Suggestion(Some(format!("{}{grip}", asked.clamp(1, available as u64))));
             return AlgError::NoSuchSlice { grip, asked, available, nearest }.at(span);
         }
+        let amount = &shown[name.len()..];
+        let nearest = self.nearest_name(if name.is_empty() { shown } else { name });
+        let with_amount = |name: String| Spelling(&name, read_amount(amount).unwrap_or(1)).to_string();
+        let nearest = Suggestion(if name.is_empty() { nearest } else { nearest.map(with_amount) });
+        AlgError::UnknownMove { name: excerpt(shown), nearest }.at(span)
+    }
+
+    fn nearest_name(&self, name: &str) -> Option<String> {
+        let is_move = |name: &String| self.definition.read_family(name, self.dialect).is_ok();
+        let suffixed =
+            name.strip_suffix(['W', 'V']).map(|body| body.to_owned() + &name[body.len()..].to_lowercase());
         let notation = &self.definition.notation;
         let grips =
             notation.grips.iter().enumerate().filter(|(grip, _)| self.definition.axes[grip / 2].is_cut);
         let mut fixed: Vec<&String> = notation.fixed.keys().collect();
         fixed.sort();
         let names = grips.map(|(_, grip)| &grip.name).chain(fixed);
-        let nearest = Suggestion(
-            closest(if name.is_empty() { shown } else { name }, names).map(|(_, name)| name.clone()),
-        );
-        AlgError::UnknownMove { name: excerpt(shown), nearest }.at(span)
+        suffixed.filter(is_move).or_else(|| closest(name, names).map(|(_, name)| name.clone()))
     }
 }

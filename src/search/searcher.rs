@@ -164,7 +164,7 @@ impl Searcher {
         for (lead, turn) in goal.free_turns().iter().enumerate() {
             // The first turn does nothing, and the position is not yet known to be this puzzle's.
             match self.problem.routes(&if lead == 0 { state.clone() } else { state.then(&turn.effect) }) {
-                Ok(found) => routes.extend(found.into_iter().map(|route| (lead, route.case))),
+                Ok(found) => routes.extend(found.into_iter().map(|case| (lead, case))),
                 Err(why @ (Unreachable::Undecided | Unreachable::OtherPuzzle)) => return Err(why.into()),
                 Err(why) => obstacle = obstacle.or(Some(why)),
             }

@@ -18,7 +18,6 @@ mod sequences;
 pub(crate) use action::{Action, piece_cycles, signature};
 pub use count::{Count, Factors, Sizes};
 pub use explain::{Explanation, TrackFactor};
-pub(crate) use problem::Route;
 pub use problem::{Problem, Unreachable};
 pub use sequences::{CanonicalSequences, canonical_sequences};
 

@@ -6,7 +6,7 @@ use super::laws::Law;
 use super::lift::Obstacle;
 use super::{Structure, signature};
 use crate::control::once;
-use crate::perm::{Point, Transform};
+use crate::perm::Point;
 use crate::puzzle::{Case, Definition, Goal, MoveSet, State};
 use crate::text::sentence_list;
 
@@ -17,14 +17,6 @@ pub struct Problem {
     moves: MoveSet,
     goal: Goal,
     structures: Vec<OnceLock<Structure>>,
-}
-
-/// A way to meet the goal that the moves can take.
-#[derive(Clone, Debug)]
-pub(crate) struct Route {
-    pub case: Case,
-    /// An element of the group that takes the case's start to its target.
-    pub element: Transform,
 }
 
 /// Why the moves cannot take a position to the goal.
@@ -65,11 +57,10 @@ impl Problem {
         let after = |lead: usize| {
             self.routes(&state.then(&self.goal.free_turns()[lead].effect)).map(|routes| (lead, routes))
         };
-        let found = self.routes(state).map(|routes| (0, routes)).or_else(|why| match why {
+        self.routes(state).map(|routes| (0, routes)).or_else(|why| match why {
             Unreachable::OtherPuzzle => Err(why),
             _ => (1..self.goal.free_turns().len()).find_map(|lead| after(lead).ok()).ok_or(why),
-        });
-        found.map(|(lead, routes)| (lead, routes.into_iter().map(|route| route.case).collect()))
+        })
     }
 
     /// The puzzle.
@@ -100,11 +91,11 @@ impl Problem {
     }
 
     /// Every way to meet the goal that the moves can take, the unrotated first. There is at least one.
-    pub(crate) fn routes(&self, state: &State) -> Result<Vec<Route>, Unreachable> {
+    pub(crate) fn routes(&self, state: &State) -> Result<Vec<Case>, Unreachable> {
         self.routes_up_to(state, usize::MAX)
     }
 
-    fn routes_up_to(&self, state: &State, most: usize) -> Result<Vec<Route>, Unreachable> {
+    fn routes_up_to(&self, state: &State, most: usize) -> Result<Vec<Case>, Unreachable> {
         let points = self.definition.points();
         if state.labels().len() != points || state.labels().iter().any(|&label| label as usize >= points) {
             return Err(Unreachable::OtherPuzzle);
@@ -114,7 +105,7 @@ impl Problem {
         for case in self.goal.cases(state) {
             let structure = self.structure(case.target);
             match structure.lift(&case.start) {
-                Ok(element) => routes.push(Route { case, element }),
+                Ok(_) => routes.push(case),
                 Err(Obstacle::Undecided) => return Err(Unreachable::Undecided),
                 Err(obstacle) => {
                     let wrong = case

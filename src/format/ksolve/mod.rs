@@ -5,4 +5,4 @@ mod read;
 mod write;
 
 pub use read::{read_definition, read_positions};
-pub use write::{write_definition, write_position};
+pub use write::{check_names, write_definition, write_position};

@@ -1,8 +1,19 @@
 //! Writing puzzles and positions.
 
+use super::lines::is_keyword;
+use crate::format::FileError;
 use crate::format::export::{Export, push_numbers};
 use crate::perm::Point;
-use crate::puzzle::{Orbit, Piece};
+use crate::puzzle::{Definition, Orbit, Piece};
+
+/// Refuses a name from elsewhere that a ksolve file would take for a comment or the end of a block.
+pub fn check_names(definition: &Definition) -> Result<(), FileError> {
+    let sets = || definition.orbits.iter().map(|orbit| &orbit.name);
+    let comment =
+        sets().chain(definition.axes.iter().map(|axis| &axis.whole)).find(|name| name.contains('#'));
+    let misread = comment.or_else(|| sets().find(|name| is_keyword(name, "End")));
+    misread.map_or(Ok(()), |name| Err(FileError::NoKsolveName(name.clone())))
+}
 
 /// Writes a `.tws` file. `None` if a twist is known only in part, which the format cannot say.
 pub fn write_definition(export: &Export<'_>) -> Option<String> {
