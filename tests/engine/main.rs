@@ -1,0 +1,18 @@
+//! Puzzles, counts, algs, positions and files, from the library and from the command line.
+#![cfg(feature = "cli")]
+
+mod algs;
+mod batches;
+mod brute_force;
+mod catalog;
+mod counts;
+mod descriptions;
+mod files;
+mod limits;
+mod options;
+mod positions;
+mod program;
+mod properties;
+mod readers;
+#[path = "../support/mod.rs"]
+mod support;
