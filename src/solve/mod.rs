@@ -156,7 +156,8 @@ impl Solver {
 
     fn portfolio(&self, control: &Control) -> Result<&Portfolio, Stop> {
         try_once(&self.portfolio, || {
-            Portfolio::new(&self.problem, self.options.metric, &control.without_time_limit())
+            let shelf = (self.options.resources.cache.as_ref(), self.searcher.fingerprint());
+            Portfolio::new(&self.problem, self.options.metric, shelf, &control.without_time_limit())
         })
     }
 

@@ -15,6 +15,7 @@ use super::merging::Merger;
 use crate::control::{Control, Stop};
 use crate::puzzle::{Case, Metric, State, Step};
 use crate::structure::Problem;
+use crate::table::Cache;
 
 /// Each round of attempts has this many times the work of the one before, until the last.
 const GROWTH: f64 = 5.0;
@@ -44,9 +45,14 @@ pub struct Task<'a> {
 }
 
 impl Portfolio {
-    pub fn new(problem: &Arc<Problem>, metric: Metric, control: &Control) -> Result<Self, Stop> {
+    pub fn new(
+        problem: &Arc<Problem>,
+        metric: Metric,
+        shelf: (Option<&Cache>, u128),
+        control: &Control,
+    ) -> Result<Self, Stop> {
         let merger = Arc::new(Merger::new(problem.definition(), problem.moves(), metric));
-        let insertion = Insertion::new(problem.clone(), merger.clone(), control)?;
+        let insertion = Insertion::new(problem.clone(), merger.clone(), shelf, control)?;
         Ok(Self {
             blocks: BlockBuilder::new(problem, &merger),
             merger,

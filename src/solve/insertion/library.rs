@@ -5,6 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::board::{Arrow, Board};
+use super::stored::{put, take};
 use crate::puzzle::Step;
 
 #[derive(Debug, Default)]
@@ -14,7 +15,8 @@ pub struct Library {
     arrows: Vec<Arrow>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 struct Entry {
     steps: u32,
     arrows: u32,
@@ -64,6 +66,20 @@ impl Library {
             });
             word.rotate_left(1);
         }
+    }
+
+    pub fn encode(&self, bytes: &mut Vec<u8>) {
+        put(bytes, &self.entries);
+        put(bytes, &self.steps.iter().map(|step| [step.index, step.power]).collect::<Vec<_>>());
+        put(bytes, &self.arrows.iter().map(|&(from, to)| [from, to]).collect::<Vec<_>>());
+    }
+
+    pub fn decode(bytes: &mut &[u8]) -> Option<Self> {
+        Some(Self {
+            entries: take(bytes)?,
+            steps: take(bytes)?.into_iter().map(|[index, power]: [u16; 2]| Step { index, power }).collect(),
+            arrows: take::<[u32; 2]>(bytes)?.into_iter().map(Arrow::from).collect(),
+        })
     }
 
     /// Its algs that move three pieces.

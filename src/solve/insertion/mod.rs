@@ -9,6 +9,7 @@ mod cycles;
 mod library;
 mod schedule;
 mod seeds;
+mod stored;
 mod tiers;
 
 use std::sync::{Arc, OnceLock};
@@ -23,6 +24,7 @@ use crate::control::{Control, Stop, once, try_once};
 use crate::perm::Transform;
 use crate::puzzle::{Case, State, Step};
 use crate::structure::{Part, Problem, Structure, piece_cycles};
+use crate::table::Cache;
 use anneal::Annealer;
 use cycles::{CycleTable, Finisher, MOST_POINTS};
 use tiers::Tier;
@@ -49,9 +51,17 @@ struct Aim {
 }
 
 impl Insertion {
-    pub fn new(problem: Arc<Problem>, merger: Arc<Merger>, control: &Control) -> Result<Self, Stop> {
+    /// `shelf` is a cache, if there is one, and the problem's fingerprint in it.
+    pub fn new(
+        problem: Arc<Problem>,
+        merger: Arc<Merger>,
+        shelf: (Option<&Cache>, u128),
+        control: &Control,
+    ) -> Result<Self, Stop> {
         let structure = problem.structure(0);
-        let tiers = tiers::tiers(structure, problem.moves(), &merger, control)?;
+        let tiers = stored::load_or_make(shelf.0, shelf.1, || {
+            tiers::tiers(structure, problem.moves(), &merger, control)
+        })?;
         let cells: usize =
             structure.parts.iter().map(|part| part.action.points().min(MOST_POINTS).pow(3)).sum();
         let aims = problem.goal().targets().iter().map(|_| OnceLock::new()).collect();

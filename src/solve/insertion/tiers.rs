@@ -52,6 +52,7 @@ pub fn tiers(
     let mut hopeful: Vec<usize> =
         (0..on_board.len()).filter(|&part| can_cycle(&structure.parts[part], structure)).collect();
     while !hopeful.is_empty() {
+        control.report("Listing commutators", tiers.len() as u64, tiers.len() as u64 + 2);
         let board = Board::new(structure, moves, &on_board);
         let swaps = commutators::of_two_moves(&board, merger);
         let mut libraries = commutators::of_conjugates(&board, merger, on_board.len(), control)?;
@@ -77,6 +78,7 @@ pub fn tiers(
         hopeful.retain(|&part| on_board[part]);
         tiers.push(Tier { swaps, cycles, members });
     }
+    control.report("Listing commutators", 1, 1);
     tiers.reverse();
     Ok(tiers)
 }
