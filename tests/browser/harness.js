@@ -124,13 +124,16 @@ export class Tab {
   async find(canvas, pattern) {
     const place = await this.page.locator(canvas).evaluate((element, source) => {
       const { left, top, width, height } = element.getBoundingClientRect();
-      const places = [];
-      for (let y = top; y < top + height; y += 7) {
-        for (let x = left; x < left + width; x += 7) {
+      const [places, hover, step] = [[], document.getElementById("hover"), Math.sqrt(width * height) / 55];
+      // Hidden, its text changes without a new layout for each place.
+      hover.hidden = true;
+      for (let y = top; y < top + height; y += step) {
+        for (let x = left; x < left + width; x += step) {
           element.dispatchEvent(new PointerEvent("pointermove", { clientX: x, clientY: y }));
-          if (new RegExp(source).test(document.getElementById("hover").textContent)) places.push({ x, y });
+          if (new RegExp(source).test(hover.textContent)) places.push({ x, y });
         }
       }
+      hover.hidden = false;
       const spread = (at) =>
         places.reduce((sum, other) => sum + Math.hypot(at.x - other.x, at.y - other.y), 0);
       return places.map((at) => [spread(at), at]).sort((one, other) => one[0] - other[0])[0]?.[1];
