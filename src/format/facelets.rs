@@ -77,7 +77,7 @@ pub struct Typed<'a> {
 const INITIALS: [(&str, &str); 6] = [("W", "U"), ("G", "F"), ("R", "R"), ("B", "B"), ("O", "L"), ("Y", "D")];
 
 fn is_separator(symbol: char) -> bool {
-    is_blank(symbol) || matches!(symbol, ',' | ';' | '/' | '|' | '"' | '\u{fe0f}')
+    is_blank(symbol) || matches!(symbol, ',' | ';' | '/' | '|' | '"' | '“' | '”' | '[' | ']' | '\u{fe0f}')
 }
 
 impl Facelets {
@@ -143,7 +143,7 @@ impl Facelets {
         if has_every_colour && counts.keys().all(|symbol| self.letters.contains(symbol)) {
             return true;
         }
-        let is_plain = !counts.keys().any(|symbol| "'’()[]".contains(*symbol));
+        let is_plain = !counts.keys().any(|symbol| "'’()".contains(*symbol));
         let is_even = counts.len() == faces && counts.values().all(|count| count * faces == self.count());
         let is_unbroken = line.split(is_separator).any(|word| word.chars().count() >= self.count() / faces);
         // Colours may be spelt out as words.

@@ -83,8 +83,12 @@ impl<'a> Reader<'a> {
 
     fn split(&mut self, word: &Word<'_>) -> Result<Vec<Written>, Located<AlgError>> {
         let is_as_typed = self.definition.notation.fixed.contains_key(word.text);
-        let text: String =
+        let mut text: String =
             word.text.chars().map(|symbol| if is_as_typed { symbol } else { plain(symbol) }).collect();
+        // A word processor makes one long dash of the two hyphens in `D--`.
+        if !is_as_typed && word.text.ends_with(['–', '—']) && !text.ends_with("--") {
+            text.push('-');
+        }
         // The longest name wins, so that a file's own `R2` is not read as its `R` twice.
         if let Some((whole, _)) = self.moves_at(&text, 0).into_iter().rfind(|(_, end)| *end == text.len()) {
             return Ok(vec![whole]);
@@ -177,7 +181,8 @@ impl<'a> Reader<'a> {
     fn explain(&self, word: &Word<'_>, text: &str, reached: usize) -> Located<AlgError> {
         let is_amount = |symbol: char| symbol == '\'' || symbol.is_ascii_digit();
         let rest = &text[reached..];
-        if reached > 0 && rest.starts_with(|symbol: char| symbol.is_ascii_digit()) {
+        let follows_digit = text[..reached].ends_with(|symbol: char| symbol.is_ascii_digit());
+        if follows_digit && rest.starts_with(|symbol: char| symbol.is_ascii_digit()) {
             return SyntaxError::NumberTooLarge.at(word.span());
         }
         // A short word is shown whole: its start may only look like a move.

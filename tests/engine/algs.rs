@@ -79,6 +79,8 @@ fn a_bad_move_is_pointed_at_with_the_nearest_good_one() {
     refused(&["apply", "3x3x3", "R Q"], &["|   ^\n", "no move `Q`", "did you mean"]);
     refused(&["apply", "3x3x3", "5R"], &["| ^^\n", "`3R`"]);
     refused(&["apply", "3x3x3", "U RW'"], &["did you mean `Rw'`"]);
+    refused(&["apply", "3x3x3", "R2'2"], &["no move `R2'2`"]);
+    refused(&["apply", "3x3x3", "R1234567890123456789"], &["too large"]);
     refused(&["apply", "3x3x3", "[R, U"], &["`[` is never closed"]);
     refused(&["apply", "3x3x3", "R /* U"], &["`/*` is never closed"]);
 }
@@ -136,7 +138,7 @@ fn a_grip_is_named_by_its_faces_in_any_order() {
 
 #[test]
 fn competition_scrambles_keep_their_meaning() {
-    assert_same("megaminx", &[("R++ D-- U'", "2-3L2' 2-3U2 U'")]);
+    assert_same("megaminx", &[("R++ D-- U'", "2-3L2' 2-3U2 U'"), ("R– D— R−−", "R-- D-- R--")]);
     for name in ["pyraminx", "t v 0.333333333333 v 1.666666666667", "t v 5/3 v 1/3", "t f -0.333 f -1.667"] {
         let moved = |alg: &str| json(&["apply", name, alg])["cycles"].as_array().unwrap().len();
         // A tip twists alone. The layer under it adds a corner and a cycle of edges.

@@ -36,7 +36,10 @@ fn any_six_symbols_and_any_spacing_will_do() {
         assert_eq!(cube.read_alg_or_facelets(&text).unwrap(), state, "{text}");
     }
     let mixed = format!("{} \n{}", AFTER_R_U_F[..20].to_lowercase(), &AFTER_R_U_F[20..]);
-    assert_eq!(cube.read_facelets(&mixed).unwrap(), state);
+    let listed = format!("{:?}", AFTER_R_U_F.chars().map(String::from).collect::<Vec<_>>());
+    for text in [mixed, listed, format!("“{AFTER_R_U_F}”")] {
+        assert_eq!(cube.read_alg_or_facelets(&text).unwrap(), state, "{text}");
+    }
 }
 
 #[test]
