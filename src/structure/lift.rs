@@ -100,8 +100,10 @@ impl Part {
             // Turn this piece just so far that the later ones can make up the rest.
             let later =
                 symmetric[index + 1..].iter().fold(twists, |modulus, (_, period, _)| modulus.gcd(period));
-            let turn =
-                (0..twists).step_by(period).find(|turn| (missing + twists - turn) % later == 0).unwrap_or(0);
+            let turn = (0..twists)
+                .step_by(period)
+                .find(|turn| (missing + twists - turn).is_multiple_of(later))
+                .unwrap_or(0);
             sources[slot * twists..][..twists].rotate_left(turn);
             missing = (missing + twists - turn) % twists;
         }
