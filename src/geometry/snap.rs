@@ -5,9 +5,9 @@
 
 use std::fmt;
 
-use nalgebra::{DVector, Vector2};
+use nalgebra::{DVector, Matrix2, Vector2};
 
-use super::lines::{Line, Meeting, crossings, on_face, pencils};
+use super::lines::{Line, Meeting, Pencil, crossings, on_face, pencils};
 use super::solid::Solid;
 use super::{Cut, CutKind, Description, DescriptionError, MAX_STICKERS, Model};
 use crate::puzzle::Definition;
@@ -163,12 +163,30 @@ fn solve(solid: &Solid, cuts: &[Cut], leeways: &[Leeway]) -> Result<DVector<f64>
     Ok(changes)
 }
 
+/// Each line of one pencil with each of another, and where they cross.
+fn crossing_points<'a>(
+    first: &'a Pencil,
+    second: &'a Pencil,
+    crossing: Matrix2<f64>,
+) -> impl Iterator<Item = (&'a Line, &'a Line, Vector2<f64>)> {
+    first.lines.iter().flat_map(move |one| {
+        second.lines.iter().map(move |other| (one, other, crossing * Vector2::new(one.offset, other.offset)))
+    })
+}
+
 /// The meetings that changes within `reach` could close, the nearest first.
 fn near_meetings(solid: &Solid, cuts: &[Cut], reach: &[f64]) -> Result<Vec<Meeting>, DescriptionError> {
     // No line is so flat, nor any crossing so sharp, that it moves faster than this.
     let margin = 60.0 * reach.iter().copied().fold(0.0, f64::max);
     let pencils = pencils(solid, cuts, margin);
     let (is_near_face, is_inside) = (on_face(solid, margin / 10.0), on_face(solid, 0.0));
+    // Up to three pairs of lines cross at a typical corner of a sticker. Counting them is far cheaper than the rest.
+    let mut inside = crossings(&pencils)
+        .flat_map(|([first, second], _, crossing)| crossing_points(first, second, crossing))
+        .filter(|(.., point)| is_inside((*point).into()));
+    if inside.nth(3 * MAX_STICKERS / solid.faces.len()).is_some() {
+        return Err(DescriptionError::TooManyStickers);
+    }
     let mut found = rustc_hash::FxHashMap::default();
     let mut consider = |lines: &[(f64, &Line)]| {
         let meeting = Meeting::of(lines);
@@ -183,19 +201,10 @@ fn near_meetings(solid: &Solid, cuts: &[Cut], reach: &[f64]) -> Result<Vec<Meeti
             found.entry((key, (meeting.miss.abs() / most * 1e6).round() as u32)).or_insert(meeting);
         }
     };
-    let mut inside = 0;
     for ([first, second], later, crossing) in crossings(&pencils) {
-        for (one, other) in
-            first.lines.iter().flat_map(|one| second.lines.iter().map(move |other| (one, other)))
-        {
-            let point = crossing * Vector2::new(one.offset, other.offset);
+        for (one, other, point) in crossing_points(first, second, crossing) {
             if !is_near_face(point.into()) {
                 continue;
-            }
-            // Up to three pairs of lines cross at a typical corner of a sticker.
-            inside += usize::from(is_inside(point.into()));
-            if inside * solid.faces.len() > 3 * MAX_STICKERS {
-                return Err(DescriptionError::TooManyStickers);
             }
             for third in later {
                 let (weights, height) = (crossing.tr_mul(&third.normal), third.normal.dot(&point));
