@@ -12,6 +12,11 @@ pub struct Cycles {
 }
 
 impl Cycles {
+    /// No cycles yet, with room for this many points.
+    pub(crate) fn with_capacity(points: usize) -> Self {
+        Self { points: Vec::with_capacity(points), ends: Vec::with_capacity(points / 2) }
+    }
+
     /// Adds a cycle that shares no point with the others. One of fewer than two points is left out.
     pub(crate) fn push(&mut self, cycle: impl IntoIterator<Item = Point>) {
         let start = self.points.len();
@@ -25,6 +30,8 @@ impl Cycles {
 
     /// Adds `other` repeated `times` times. It must share no point with these cycles.
     pub(crate) fn push_power(&mut self, other: &Self, times: i64) {
+        self.points.reserve(other.points.len());
+        self.ends.reserve(other.ends.len());
         for cycle in other.iter() {
             let step = times.rem_euclid(cycle.len() as i64) as usize;
             if step == 1 {
@@ -71,9 +78,11 @@ impl Cycles {
 
     /// The least number of repeats that moves nothing, unless that is above `limit`.
     pub(crate) fn order_within(&self, limit: usize) -> Option<usize> {
-        self.lengths()
-            .iter()
-            .try_fold(1, |order: usize, length| Some(order.lcm(length)).filter(|&order| order <= limit))
+        let widen = |order: usize, cycle: &[Point]| {
+            Some(if order == cycle.len() { order } else { order.lcm(&cycle.len()) })
+                .filter(|&order| order <= limit)
+        };
+        self.iter().try_fold(1, widen)
     }
 
     /// Rearranges `contents`, which has an entry for each point, `times` times.

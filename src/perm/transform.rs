@@ -74,10 +74,14 @@ impl Transform {
 
     /// The cycles of the points that move, each from its least point.
     pub fn cycles(&self) -> Cycles {
-        let mut cycles = Cycles::default();
+        let mut cycles =
+            Cycles::with_capacity(self.0.iter().zip(0..).filter(|(source, point)| *source != point).count());
         let mut targets = self.inverse().0;
         for start in 0..targets.len() as Point {
-            let mut next = Some(start).filter(|_| targets[start as usize] != start);
+            if targets[start as usize] == start {
+                continue;
+            }
+            let mut next = Some(start);
             cycles.push(std::iter::from_fn(|| {
                 let point = next?;
                 next = Some(std::mem::replace(&mut targets[point as usize], point)).filter(|&to| to != start);

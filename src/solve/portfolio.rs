@@ -136,13 +136,22 @@ impl Portfolio {
                 race[entrant].1 = race[entrant].1.min(self.merger.length(&steps));
                 best = self.shorter(best, steps);
             }
-            let leading = race.iter().map(|(_, length)| *length).min().unwrap_or(0) as f64;
-            race.retain(|(_, length)| *length as f64 <= leading * if round == 1 { 1.6 } else { 1.15 });
+            if let [(_, annealed), (_, built)] = race[..] {
+                // Annealing gains more from further work than block building does.
+                let (share, round) = (built as f64 / annealed as f64, (round as usize).min(3) - 1);
+                race.retain(|(method, _)| {
+                    if *method == Method::Blocks {
+                        share <= [1.3, 1.0, 0.92][round]
+                    } else {
+                        share >= [0.6, 0.77, 0.9][round]
+                    }
+                });
+            }
             let room = time.saturating_sub(started.elapsed()).as_secs_f64()
                 / began.elapsed().as_secs_f64().max(1e-4);
             is_late = room < 0.7 && round > 1 || is_late;
             let growth =
-                if room > 8.0 * GROWTH || enough.is_some() && room > GROWTH { GROWTH } else { room * 0.85 };
+                if room > 12.0 * GROWTH || enough.is_some() && room > GROWTH { GROWTH } else { room * 0.85 };
             work = (work * growth).max(1e6);
         }
         control.report("Looking for a shorter solution", 1, 1);

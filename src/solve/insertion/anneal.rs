@@ -156,8 +156,13 @@ impl<R: Rng> Annealer<'_, R> {
         allowance: i32,
         cursor: &mut Cursor,
     ) -> bool {
+        if range.is_empty() {
+            return false;
+        }
         let first = range.start + below(range.len(), self.random);
         cursor.work += 50;
+        // Few algs cancel further than the rest, and none further than this.
+        let deepest = library.longest_prefix(self.merger.inverse(&cursor.before)) as i32;
         for alg in (first..range.end).chain(range.start..first).take(most) {
             let arrows = library.arrows(alg);
             let change = |&(from, to): &(Point, Point)| {
@@ -169,13 +174,13 @@ impl<R: Rng> Annealer<'_, R> {
             let affordable = arrows.iter().map(change).sum::<i32>() + allowance;
             cursor.work += 3 + arrows.len() as u64;
             let word = library.word(alg);
+            // Beyond what cancels outright, each end may merge one move.
+            let is_too_long = |cancelled: i32| (word.len() as i32 - 2 * cancelled - 2) * MOVE > affordable;
             let cancelled = word
                 .iter()
                 .zip(self.merger.inverse(&cursor.before))
-                .take_while(|(step, undone)| *step == undone)
-                .count();
-            // Beyond what cancels outright, each end may merge one move.
-            if (word.len() as i32 - 2 * cancelled as i32 - 2) * MOVE > affordable {
+                .take_while(|(step, undone)| *step == undone);
+            if is_too_long(deepest) || is_too_long(cancelled.count() as i32) {
                 continue;
             }
             cursor.work += 10 * word.len() as u64;

@@ -15,7 +15,7 @@ pub const MOST_POINTS: usize = 200;
 pub type Triple = [Point; 3];
 
 /// The cheapest known way to make each 3-cycle of one track.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CycleTable {
     /// For each point of the track, its slot and twist.
     seats: Vec<(u16, u16)>,

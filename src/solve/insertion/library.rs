@@ -8,7 +8,7 @@ use super::board::{Arrow, Board};
 use super::stored::{put, take};
 use crate::puzzle::Step;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Library {
     entries: Vec<Entry>,
     steps: Vec<Step>,
@@ -113,6 +113,16 @@ impl Library {
             .iter()
             .for_each(|place| joined.push(word(place), parts[place.1 as usize].arrows(place.2 as usize)));
         joined
+    }
+
+    /// The most of `steps` with which any alg starts.
+    pub fn longest_prefix(&self, steps: impl Iterator<Item = Step>) -> usize {
+        let mut range = 0..self.len();
+        let goes_on = |(depth, step): &(usize, Step)| {
+            range = self.narrowed(range.clone(), *depth, *step..=*step);
+            !range.is_empty()
+        };
+        steps.enumerate().take_while(goes_on).count()
     }
 
     /// Of algs that agree before `depth`, those whose step there lies in `steps`.

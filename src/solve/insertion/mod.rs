@@ -27,7 +27,7 @@ use crate::structure::{Part, Problem, Structure, piece_cycles};
 use crate::table::Cache;
 use anneal::Annealer;
 use cycles::{CycleTable, Finisher, MOST_POINTS};
-use tiers::Tier;
+use tiers::{Plan, Tier};
 
 /// Cycle tables are kept if they have no more cells than this in all.
 const MOST_KEPT_CELLS: usize = 50_000_000;
@@ -38,7 +38,7 @@ const WINDOW: usize = 12_000;
 pub struct Insertion {
     problem: Arc<Problem>,
     merger: Arc<Merger>,
-    tiers: Vec<Tier>,
+    plan: Plan,
     keeps_tables: bool,
     aims: Vec<OnceLock<Aim>>,
 }
@@ -59,20 +59,33 @@ impl Insertion {
         control: &Control,
     ) -> Result<Self, Stop> {
         let structure = problem.structure(0);
-        let tiers = stored::load_or_make(shelf.0, shelf.1, || {
-            tiers::tiers(structure, problem.moves(), &merger, control)
+        let plan = stored::load_or_make(shelf.0, shelf.1, || {
+            tiers::plan(structure, problem.moves(), &merger, control)
         })?;
         let cells: usize =
             structure.parts.iter().map(|part| part.action.points().min(MOST_POINTS).pow(3)).sum();
         let aims = problem.goal().targets().iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { problem, merger, tiers, keeps_tables: cells <= MOST_KEPT_CELLS, aims })
+        Ok(Self { problem, merger, plan, keeps_tables: cells <= MOST_KEPT_CELLS, aims })
+    }
+
+    /// A sequence that is nearly a solution is better finished with cycles that disturb nothing.
+    fn tiers(&self, heat: Heat) -> &[Tier] {
+        self.plan
+            .flat
+            .as_ref()
+            .filter(|_| heat == Heat::Gentle)
+            .map_or(&self.plan.tiers, std::slice::from_ref)
     }
 
     fn aim(&self, target: usize, control: &Control) -> Result<&Aim, Stop> {
         try_once(&self.aims[target], || {
             let structure = self.problem.structure(target);
             let mut is_member = vec![false; structure.parts.len()];
-            self.tiers.iter().flat_map(|tier| &tier.members).for_each(|member| is_member[member.part] = true);
+            self.plan
+                .tiers
+                .iter()
+                .flat_map(|tier| &tier.members)
+                .for_each(|member| is_member[member.part] = true);
             let structure = Some(structure.with_giants(&is_member))
                 .filter(|new| new.matcher.chain().is_complete())
                 .ok_or(Stop::OutOfBudget)?;
@@ -94,7 +107,8 @@ impl Insertion {
     ) -> Result<Vec<Step>, Stop> {
         let mut openings = Vec::new();
         // Where there is little else to do, the work goes into the opening.
-        let tries = (work / if self.tiers.is_empty() { 3_000 } else { 30_000 } / cases.len() as u64) as usize;
+        let tries =
+            (work / if self.plan.tiers.is_empty() { 3_000 } else { 30_000 } / cases.len() as u64) as usize;
         for case in cases {
             let aim = self.aim(case.target, control)?;
             let word =
@@ -137,7 +151,7 @@ impl Insertion {
             return None;
         }
         let (mut estimate, mut damage) = (self.merger.length(sequence), 0);
-        for tier in self.tiers.iter().rev() {
+        for tier in self.tiers(Heat::Gentle).iter().rev() {
             for member in &tier.members {
                 // A cycle of n pieces takes (n - 1) / 2 3-cycles. Even length or a twist takes a half more.
                 let mut halves = 0;
@@ -174,8 +188,12 @@ impl Insertion {
                 .sum::<u64>()
         };
         let mut is_settled: Vec<bool> = structure.parts.iter().map(|part| !part.is_giant).collect();
-        for tier in &self.tiers {
-            let work = work / self.tiers.iter().map(size).sum::<u64>() * size(tier);
+        for tier in self.tiers(heat) {
+            let work = work / self.tiers(heat).iter().map(size).sum::<u64>() * size(tier);
+            // An earlier tier is blind to the later ones, so annealing it would undo what they have right.
+            let is_blind = heat == Heat::Gentle
+                && is_settled.iter().filter(|is_settled| !**is_settled).count() > tier.members.len();
+            let work = if is_blind { 0 } else { work };
             let mut annealer = Annealer { moves, merger: &self.merger, tier, structure, random };
             let anneal = |sequence, stage: &schedule::Stage| {
                 annealer.anneal(

@@ -11,7 +11,7 @@ const LOW: i32 = 20;
 const HIGH: i32 = 58;
 
 /// How much of the sequence that annealing starts from is worth keeping.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Heat {
     Melting,
     Gentle,

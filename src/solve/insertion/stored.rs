@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use bytemuck::Pod;
 
 use super::library::Library;
-use super::tiers::{Member, Tier};
+use super::tiers::{Member, Plan, Tier};
 use crate::control::Stop;
 use crate::table::{Cache, Key};
 
@@ -19,8 +19,8 @@ const SLOW: Duration = Duration::from_secs(2);
 pub fn load_or_make(
     cache: Option<&Cache>,
     fingerprint: u128,
-    make: impl FnOnce() -> Result<Vec<Tier>, Stop>,
-) -> Result<Vec<Tier>, Stop> {
+    make: impl FnOnce() -> Result<Plan, Stop>,
+) -> Result<Plan, Stop> {
     let key = Key::new("algs", VERSION, &fingerprint.to_le_bytes());
     if let Some(tiers) = cache.and_then(|cache| decode(&cache.load(&key)?)) {
         return Ok(tiers);
@@ -46,9 +46,9 @@ pub fn take<T: Pod>(bytes: &mut &[u8]) -> Option<Vec<T>> {
     Some(bytemuck::pod_collect_to_vec(list))
 }
 
-fn encode(tiers: &[Tier]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for Tier { swaps, cycles, members } in tiers {
+fn encode(plan: &Plan) -> Vec<u8> {
+    let mut bytes = vec![u8::from(plan.flat.is_some())];
+    for Tier { swaps, cycles, members } in plan.tiers.iter().chain(&plan.flat) {
         swaps.encode(&mut bytes);
         cycles.encode(&mut bytes);
         put(
@@ -69,8 +69,8 @@ fn encode(tiers: &[Tier]) -> Vec<u8> {
     bytes
 }
 
-fn decode(mut bytes: &[u8]) -> Option<Vec<Tier>> {
-    let mut tiers = Vec::new();
+fn decode(mut bytes: &[u8]) -> Option<Plan> {
+    let (has_flat, mut tiers) = (*bytes.split_off_first()? == 1, Vec::new());
     while !bytes.is_empty() {
         let (swaps, cycles, headings) =
             (Library::decode(&mut bytes)?, Library::decode(&mut bytes)?, take(&mut bytes)?);
@@ -83,7 +83,7 @@ fn decode(mut bytes: &[u8]) -> Option<Vec<Tier>> {
         };
         tiers.push(Tier { swaps, cycles, members: headings.into_iter().map(member).collect::<Option<_>>()? });
     }
-    Some(tiers)
+    Some(Plan { flat: tiers.pop_if(|_| has_flat), tiers })
 }
 
 #[cfg(test)]
@@ -97,10 +97,10 @@ mod tests {
         let puzzle = Puzzle::new("7x7x7").unwrap();
         let merger = Merger::new(puzzle.definition(), puzzle.moves(), Metric::Half);
         let tiers =
-            super::super::tiers::tiers(puzzle.structure(), puzzle.moves(), &merger, &Control::default())
+            super::super::tiers::plan(puzzle.structure(), puzzle.moves(), &merger, &Control::default())
                 .unwrap();
         let bytes = encode(&tiers);
-        assert!(tiers.len() == 2 && format!("{tiers:?}") == format!("{:?}", decode(&bytes).unwrap()));
+        assert!(tiers.tiers.len() == 2 && format!("{tiers:?}") == format!("{:?}", decode(&bytes).unwrap()));
         assert!(decode(&bytes[..bytes.len() - 1]).is_none());
     }
 }

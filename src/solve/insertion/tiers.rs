@@ -20,7 +20,16 @@ const SMALL: usize = 200;
 /// The longest cycle that is solved together with commutators of eight moves.
 const FAIR_LENGTH: usize = 12;
 
-#[derive(Debug)]
+/// How one puzzle's tracks are solved. A track in no tier has no 3-cycle that was found.
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// In the order in which they are solved.
+    pub tiers: Vec<Tier>,
+    /// All of them as one tier of pure cycles, however long, if a small puzzle has those.
+    pub flat: Option<Tier>,
+}
+
+#[derive(Clone, Debug)]
 pub struct Tier {
     /// Commutators of two moves.
     pub swaps: Library,
@@ -30,7 +39,7 @@ pub struct Tier {
 }
 
 /// One track of a tier.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Member {
     pub part: usize,
     /// Its 3-cycles, each with its place in the library. With setup moves they reach all others.
@@ -40,14 +49,13 @@ pub struct Member {
     pub table: OnceLock<CycleTable>,
 }
 
-/// The tiers, in the order in which they are solved. A track in none has no 3-cycle that was found.
-pub fn tiers(
+pub fn plan(
     structure: &Structure,
     moves: &MoveSet,
     merger: &Merger,
     control: &Control,
-) -> Result<Vec<Tier>, Stop> {
-    let mut tiers = Vec::new();
+) -> Result<Plan, Stop> {
+    let Plan { mut tiers, mut flat } = Plan::default();
     let mut on_board = vec![true; structure.parts.len()];
     let mut hopeful: Vec<usize> =
         (0..on_board.len()).filter(|&part| can_cycle(&structure.parts[part], structure)).collect();
@@ -69,6 +77,9 @@ pub fn tiers(
             cycles = Library::joined(&[cycles, bred]);
             members = self::members(&cycles, &board, structure, merger);
         }
+        if tiers.is_empty() && board.seats.len() <= SMALL {
+            flat = Some(Tier { swaps: swaps.clone(), cycles: cycles.clone(), members: members.clone() });
+        }
         // Longer cycles wait for a later board, where they will be shorter. But a third go now, to end soon.
         let mut lengths: Vec<usize> = members.iter().map(|member| member.length).collect();
         lengths.sort_unstable();
@@ -80,7 +91,11 @@ pub fn tiers(
     }
     control.report("Listing commutators", 1, 1);
     tiers.reverse();
-    Ok(tiers)
+    let members: usize = tiers.iter().map(|tier| tier.members.len()).sum();
+    let is_whole = |flat: &Tier| {
+        flat.members.len() == members && flat.members.iter().all(|member| !on_board[member.part])
+    };
+    Ok(Plan { flat: flat.filter(|flat| tiers.len() > 1 && is_whole(flat)), tiers })
 }
 
 /// The tracks that a library's 3-cycles can solve.
