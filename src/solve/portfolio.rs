@@ -19,8 +19,10 @@ use crate::table::Cache;
 
 /// Each round of attempts has this many times the work of the one before, until the last.
 const GROWTH: f64 = 5.0;
-/// The skeletons of one beam that are finished with insertions.
-const FINISHED: usize = 8;
+/// One more skeleton of a beam is finished with insertions for this much work.
+const WORK_PER_SKELETON: u64 = 1_500_000;
+/// The best of those that are then polished.
+const POLISHED: usize = 3;
 
 #[derive(Debug)]
 pub struct Portfolio {
@@ -186,16 +188,28 @@ impl Portfolio {
                     longest
                 });
                 skeletons.sort_by_key(|(estimate, ..)| *estimate);
-                let finish = |(_, case, steps)| {
-                    insertion
-                        .improve(case, steps, Heat::Gentle, work / 5 / FINISHED as u64, random, control)
-                        .ok()
+                // How well the last pieces fit in is luck, so many skeletons are tried.
+                let mut finish = |(_, case, steps), work| {
+                    let steps = insertion.improve(case, steps, Heat::Gentle, work, random, control).ok()?;
+                    Some((self.merger.length(&steps), case, steps))
                 };
-                skeletons
+                skeletons.truncate((work / WORK_PER_SKELETON).clamp(4, 1000) as usize);
+                let in_time = skeletons
                     .into_iter()
-                    .take(FINISHED)
-                    .filter_map(finish)
-                    .reduce(|one, other| self.shorter(one, other))
+                    .enumerate()
+                    .take_while(|(index, _)| *index < 4 || control.check().is_ok());
+                let mut finished: Vec<_> = in_time.filter_map(|(_, skeleton)| finish(skeleton, 0)).collect();
+                finished.sort_by_key(|(length, ..)| *length);
+                finished.truncate(POLISHED);
+                let polished: Vec<_> = finished
+                    .iter()
+                    .filter_map(|one| finish(one.clone(), work / 10 / POLISHED as u64))
+                    .collect();
+                finished
+                    .into_iter()
+                    .chain(polished)
+                    .min_by_key(|(length, ..)| *length)
+                    .map(|(.., steps)| steps)
             }
         }
     }
