@@ -6,8 +6,8 @@ import { judge, named } from "./cubing.js";
 import { polytwist } from "./programs.js";
 import { Random } from "./random.js";
 
-/** Larger puzzles take seconds each, so only `--full` solves them. */
-const MOST_PIECES = process.env.POLYTWIST_FULL ? Infinity : 130;
+/** Larger puzzles take seconds each, so only `--full` solves the named ones. */
+const MOST_PIECES = 130;
 
 const isQuick = (puzzle) => JSON.parse(polytwist(["--json", puzzle])).pieces <= MOST_PIECES;
 
@@ -24,7 +24,7 @@ test("the judge tells a scrambled puzzle from a rotated one", () => {
   assert.deepEqual(["R", "R U R' U'", "R L'"].map(judge("c f 0")), [false, false, true]);
 });
 
-for (const [name, description] of named.filter(([name]) => isQuick(name))) {
+for (const [name, description] of named.filter(([name]) => process.env.POLYTWIST_FULL || isQuick(name))) {
   test(name, () => assertSolved(name, description));
 }
 
