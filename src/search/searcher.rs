@@ -64,8 +64,10 @@ pub struct Searcher {
 struct Plan {
     /// For each target of the goal, its place in `shared`.
     place_of: Vec<usize>,
-    shared: Vec<(State, OnceLock<Result<Arc<Target>, Stop>>)>,
+    shared: Vec<(State, LazyTarget)>,
 }
+
+type LazyTarget = OnceLock<Result<Arc<Target>, Stop>>;
 
 /// One way to meet the goal.
 #[derive(Clone, Debug)]

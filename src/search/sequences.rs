@@ -7,6 +7,7 @@ use crate::puzzle::{Definition, Metric, MoveSet, Step, commuting_pairs};
 
 /// Past this many edges, new nodes remember the last step alone. A few sequences then come in two orders.
 const MOST_EDGES: usize = 1 << 20;
+const MANY_MOVES: usize = 32;
 /// Counts are exact up to this length, and grow at a steady rate after it.
 const COUNTED: usize = 24;
 
@@ -71,13 +72,16 @@ impl Sequences {
             .collect();
         while let Some(Node { barred_moves, run }) = nodes.get(edges.len()).cloned() {
             let mut out = Vec::new();
+            // Remembering an onward node's move spares a few repeats, but takes a node for each pair of moves.
+            let is_forgetful = moves.len() > MANY_MOVES && onward.contains(&(edges.len() as u32));
             for (number, &step) in steps.iter().enumerate() {
                 let index = usize::from(step.index);
                 let repeats = run.filter(|(last, _)| *last == step).map_or(1, |(_, repeats)| repeats + 1);
                 if barred_moves[index] && repeats == 1 {
                     continue;
                 }
-                let remembers = nodes.len() * steps.len().max(moves.len()) < MOST_EDGES
+                let remembers = !is_forgetful
+                    && nodes.len() * steps.len().max(moves.len()) < MOST_EDGES
                     && later_commuting[index].iter().any(|&other| barred_moves[other]);
                 let is_fresh = !remembers && repeats == 1;
                 let node = fresh[number].filter(|_| is_fresh).unwrap_or_else(|| {

@@ -18,6 +18,9 @@ use crate::structure::{Problem, Structure};
 /// A permutation of the cells, or a label for each.
 type Cells = Box<[u16]>;
 
+/// A row, and the labels of a column.
+type Seed = (usize, Cells);
+
 /// Where a step takes a row, and how it permutes the columns.
 #[derive(Clone, Copy)]
 pub struct Link {
@@ -189,7 +192,7 @@ impl Ranking {
 
     /// Finds every row and link, unless they need more than `most` shuffles.
     ///
-    /// Returns the element behind each shuffle, and each seed's row with the labels of its column.
+    /// Returns the element behind each shuffle, and where each seed is.
     /// If it gave up, there are no seeds.
     fn link_rows(
         &mut self,
@@ -197,7 +200,7 @@ impl Ranking {
         view: &State,
         most: usize,
         control: &Control,
-    ) -> Result<(Vec<Cells>, Vec<(usize, Cells)>), Stop> {
+    ) -> Result<(Vec<Cells>, Vec<Seed>), Stop> {
         let (cells, target) = (self.points.len(), self.read(&self.target));
         let cell_of = |point: Point| self.points.partition_point(|&known| known < point) as u16;
         let on_cells = |step: &Cycles| -> Cells {
