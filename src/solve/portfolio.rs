@@ -2,7 +2,7 @@
 //!
 //! An attempt is a pure function of its seed and its work. Only the schedule reads the clock.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
@@ -30,16 +30,6 @@ pub struct Portfolio {
     insertion: Insertion,
     blocks: Option<BlockBuilder>,
     points: u64,
-    lesson: Mutex<Option<Lesson>>,
-}
-
-/// How the last race ended, so that a like position can skip it.
-#[derive(Clone, Copy, Debug)]
-struct Lesson {
-    winner: Method,
-    work_per_second: f64,
-    /// The best length after the first round.
-    first_length: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,7 +59,6 @@ impl Portfolio {
             blocks: BlockBuilder::new(problem, &merger),
             merger,
             insertion,
-            lesson: Mutex::default(),
             points: problem.definition().points() as u64,
         })
     }
@@ -113,7 +102,7 @@ impl Portfolio {
         // Each method that is still in the race, with its best length.
         let mut race: Vec<(Method, usize)> =
             self.methods().into_iter().map(|method| (method, usize::MAX)).collect();
-        let (mut work, mut is_late, mut first_length) = (self.least_work() as f64, false, 0);
+        let (mut work, mut is_late) = (self.least_work() as f64, false);
         for round in 1u64.. {
             let left = time.saturating_sub(started.elapsed());
             control.report(
@@ -162,28 +151,6 @@ impl Portfolio {
             }
             let room = time.saturating_sub(started.elapsed()).as_secs_f64()
                 / began.elapsed().as_secs_f64().max(1e-4);
-            let mut lesson = self.lesson.lock().unwrap_or_else(PoisonError::into_inner);
-            if round == 1 {
-                first_length = self.merger.length(&best);
-                let is_alike = |last: &Lesson| enough.is_none() && 3 * first_length >= 2 * last.first_length;
-                if let Some(Lesson { winner, work_per_second, .. }) = lesson.filter(is_alike) {
-                    race = vec![(winner, usize::MAX)];
-                    work = work
-                        .max(0.92 * work_per_second * time.saturating_sub(started.elapsed()).as_secs_f64());
-                    continue;
-                }
-            } else if let ([(winner, _)], false, Ok(())) = (&race[..], is_late, timed.check())
-                && began.elapsed() > time / 3
-            {
-                *lesson = Some(Lesson {
-                    winner: *winner,
-                    work_per_second: work / began.elapsed().as_secs_f64(),
-                    first_length,
-                });
-            } else if !is_late && began.elapsed() > time / 3 {
-                // The race was undecided, or the pace was overrated.
-                *lesson = None;
-            }
             is_late = room < 0.7 && round > 1 || is_late;
             let growth =
                 if room > 12.0 * GROWTH || enough.is_some() && room > GROWTH { GROWTH } else { room * 0.85 };
