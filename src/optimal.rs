@@ -65,7 +65,7 @@ impl OptimalSolver {
             let is_plain =
                 |cube: &cube3::Adapter| cube.is_exact() && self.problem.goal().free_turns().len() == 1;
             let cube = cube3::Adapter::new(&self.problem, &self.options.resources).filter(is_plain)?;
-            Some((cube, Searcher::new(self.problem.clone(), metric, self.helper_resources())))
+            Some((cube, Searcher::new(self.problem.clone(), metric, self.side_resources())))
         });
         let search =
             |searcher: &Searcher, nodes| searcher.shortest(state, Limits { max_length, nodes }, &control);
@@ -99,7 +99,7 @@ impl OptimalSolver {
         }
     }
 
-    fn helper_resources(&self) -> Resources {
+    fn side_resources(&self) -> Resources {
         Resources { memory: self.options.resources.memory / HELPER_SHARE, ..self.options.resources.clone() }
     }
 
@@ -110,7 +110,7 @@ impl OptimalSolver {
                 Some(self.options.time.unwrap_or_default().mul_f64(RESERVE).min(Duration::from_secs(1)));
             Solver::new(
                 self.problem.clone(),
-                SolveOptions { time, resources: self.helper_resources(), ..self.options.clone() },
+                SolveOptions { time, resources: self.side_resources(), ..self.options.clone() },
             )
         });
         // The caller's handle may be cancelled already.

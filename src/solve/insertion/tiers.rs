@@ -19,6 +19,8 @@ use crate::structure::{Part, Structure};
 const SMALL: usize = 200;
 /// The longest cycle that is solved together with commutators of eight moves.
 const FAIR_LENGTH: usize = 12;
+/// Where even the shortest cycle is this long, at most half of the tracks use such cycles.
+const LONG_LENGTH: usize = 18;
 
 /// How one puzzle's tracks are solved. A track in no tier has no 3-cycle that was found.
 #[derive(Debug, Default)]
@@ -85,6 +87,10 @@ pub fn plan(
         lengths.sort_unstable();
         let Some(&longest) = lengths.get(lengths.len() / 3) else { break };
         members.retain(|member| member.length <= longest.max(FAIR_LENGTH).max(lengths[0] * 5 / 4));
+        if lengths[0] >= LONG_LENGTH {
+            members.sort_by_key(|member| member.length);
+            members.truncate(lengths.len().div_ceil(2));
+        }
         members.iter().for_each(|member| on_board[member.part] = false);
         hopeful.retain(|&part| on_board[part]);
         tiers.push(Tier { swaps, cycles, members });
