@@ -44,10 +44,10 @@ impl Drop for Running<'_> {
 }
 
 impl Jobs {
-    pub fn run<T>(
+    pub fn run<T: Send>(
         &self,
         name: String,
-        work: impl FnOnce(&Control) -> Result<T, Refusal>,
+        work: impl FnOnce(&Control) -> Result<T, Refusal> + Send,
     ) -> Result<T, Refusal> {
         let progress = Arc::new(Mutex::new(None));
         let latest = Arc::clone(&progress);
@@ -63,7 +63,10 @@ impl Jobs {
             jobs.push(Job { name: name.clone(), control: control.clone(), progress });
         }
         let _running = Running(self, name);
-        work(&control)
+        // In a shared pool, a long search would keep every other request from its turn, even a cancelled one.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
+        pool.map_err(|_| Refusal::new("no threads could be started for this work"))?
+            .install(|| work(&control))
     }
 
     pub fn progress(&self, name: &str) -> Option<Progress> {
