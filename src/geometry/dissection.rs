@@ -34,7 +34,7 @@ pub fn reading_order(point: &Point2<f64>) -> (i64, i64) {
 
 impl Dissection {
     pub fn new(solid: &Solid, cuts: &[Cut], grips: &Grips) -> Result<Self, DescriptionError> {
-        let mut polygons = vec![solid.outline()];
+        let mut polygons = vec![solid.outline.clone()];
         for pencil in pencils(solid, cuts, 0.0) {
             for index in 0..polygons.len() {
                 cut_along(&pencil, index, &mut polygons);

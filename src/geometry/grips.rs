@@ -48,7 +48,7 @@ impl Grips {
         let shares_axes = |one: CutKind, other: CutKind| {
             one == other || !(solid.has_like_ends(one) || solid.has_like_ends(other))
         };
-        let mut axes: Vec<CutAxis> = Vec::new();
+        let mut axes: Vec<CutAxis> = Vec::with_capacity(solid.axes.iter().map(Vec::len).sum());
         for kind in cuts.iter().map(|cut| cut.kind).chain(CutKind::ALL) {
             if axes.iter().any(|axis| shares_axes(axis.kind, kind)) {
                 continue;
@@ -111,18 +111,21 @@ impl Grips {
         }
         let axis = |(index, axis): (usize, &CutAxis)| {
             let whole = rotations[axis.line.rotation].points.cycles();
-            let mut slices = vec![Cycles::default(); axis.depths.len() + 1];
-            if axis.is_cut() {
+            let slices = if axis.is_cut() {
+                let count = axis.depths.len() + 1;
+                let mut slices: Vec<Cycles> =
+                    (0..count).map(|_| Cycles::with_capacity(whole.support().len() / count)).collect();
                 whole.iter().for_each(|cycle| {
                     slices[usize::from(slices_of[cycle[0] as usize][index])].push(cycle.iter().copied())
                 });
+                slices
             } else {
-                slices[0] = whole;
-            }
+                vec![whole]
+            };
             Axis {
                 slices,
                 order: axis.line.order,
-                whole: format!("{}v", notation.grips[2 * index].name),
+                whole: [&notation.grips[2 * index].name, "v"].concat(),
                 is_cut: axis.is_cut(),
             }
         };
@@ -151,6 +154,7 @@ impl Grips {
             () if self.is_skewb(solid) => &SKEWB_NAMES,
             () => &[],
         };
+        notation.grips.reserve(2 * self.axes.len());
         for faces in self.axes.iter().flat_map(|axis| &axis.line.grips) {
             let mut name = notation.join_faces(faces.iter().copied());
             if let Some((_, own)) = own_names.iter().find(|(usual, _)| *usual == name) {
@@ -169,7 +173,8 @@ impl Grips {
         let face_slices = self.slices(CutKind::Face);
         let (middle, all) = ((face_slices - 1) / 2..face_slices / 2 + 1, 0..usize::MAX);
         // (name, grip, slices from that grip, amount, whether the axis goes by this name)
-        let mut names = Vec::new();
+        let mut names = Vec::with_capacity(16);
+        notation.fixed.reserve(16);
         match solid.shape {
             Shape::Cube => {
                 let is_usual = self.has_only(CutKind::Face) || self.is_skewb(solid);

@@ -52,7 +52,7 @@ impl Meeting {
 /// The edges of face 0 and the lines of every cut on it, those that miss it by less than `margin` too.
 pub fn pencils(solid: &Solid, cuts: &[Cut], margin: f64) -> Vec<Pencil> {
     let mut pencils: Vec<Pencil> = Vec::new();
-    let outline = solid.outline();
+    let outline = &solid.outline;
     let mut add = |normal: Vector2<f64>, line: Line| {
         let reach =
             |sign: f64| outline.iter().map(|corner| sign * normal.dot(&corner.coords)).fold(0.0, f64::max);

@@ -87,7 +87,7 @@ impl Model {
 
     /// The distance from the centre to a vertex.
     pub(crate) fn radius(&self) -> f64 {
-        self.solid.faces[0].place(&self.solid.outline()[0]).norm()
+        self.solid.faces[0].place(&self.solid.outline[0]).norm()
     }
 
     /// The polygon in which a plane meets the solid.

@@ -52,7 +52,8 @@ impl Pieces {
             |sticker: usize| pieces.iter().any(|piece| stickers[piece.stickers.clone()] == [sticker as u32]);
         let oriented = (0..dissection.per_face())
             .find(|&sticker| options.orient_centers && dissection.is_in_middle(sticker) && is_alone(sticker));
-        let mut sharing: FxHashMap<u32, (u32, u32)> = FxHashMap::default();
+        let mut sharing: FxHashMap<u32, (u32, u32)> =
+            FxHashMap::with_capacity_and_hasher(solid.slot_ranks.len(), Default::default());
         pieces.iter().for_each(|piece| sharing.entry(piece.faces).or_default().0 += 1);
         let mut orbits: Vec<Orbit> = Vec::new();
         let mut point_of = vec![0; stickers.len()];
@@ -67,6 +68,8 @@ impl Pieces {
             let twists = if is_oriented { solid.sides } else { count };
             let (name, first) = (orbit_name(count, of_kind), labels.len() as Point);
             let mut orbit = Orbit { name, slots: members.len(), twists, first, ..Orbit::default() };
+            orbit.faces.reserve(members.len() * count);
+            orbit.numbers.reserve(members.len());
             for piece in members.iter().map(|&index| &pieces[index]) {
                 let first = labels.len() as Point;
                 for (&sticker, point) in stickers[piece.stickers.clone()].iter().zip(first..) {
@@ -132,14 +135,6 @@ fn join(solid: &Solid, dissection: &Dissection) -> (Vec<u32>, Vec<Piece>) {
     let mut stickers: Vec<u32> = (0..first_of.len() as u32).collect();
     stickers.sort_by_key(|&sticker| first_of[sticker as usize]);
 
-    let listed = solid.table.slot_order.split_whitespace().map(|name| solid.faces_named(name));
-    let of_axes = solid.axes.iter().flatten().flat_map(|axis| axis.grips.clone());
-    let mask = |faces: &mut dyn Iterator<Item = u32>| faces.fold(0, |mask, face| mask | 1 << face);
-    let mut ranks: FxHashMap<u32, (usize, u32)> = FxHashMap::default();
-    for (rank, faces) in listed.chain(of_axes).enumerate() {
-        ranks.entry(mask(&mut faces.iter().map(|&face| face.into()))).or_insert((rank, faces[0].into()));
-    }
-
     let mut pieces = Vec::with_capacity(firsts.len());
     let mut start = 0;
     for group in stickers.chunk_by_mut(|&one, &other| first_of[one as usize] == first_of[other as usize]) {
@@ -150,8 +145,12 @@ fn join(solid: &Solid, dissection: &Dissection) -> (Vec<u32>, Vec<Piece>) {
             1
         };
         for piece in group.chunks_mut(size) {
-            let faces = mask(&mut piece.iter().map(|sticker| sticker / per_face));
-            let (rank, marked) = ranks.get(&faces).copied().unwrap_or((ranks.len(), faces.trailing_zeros()));
+            let faces = piece.iter().fold(0, |mask, sticker| mask | 1 << (sticker / per_face));
+            let (rank, marked) = solid
+                .slot_ranks
+                .get(&faces)
+                .copied()
+                .unwrap_or((usize::from(u8::MAX), faces.trailing_zeros()));
             piece.rotate_left(piece.iter().position(|sticker| sticker / per_face == marked).unwrap_or(0));
             pieces.push(Piece { stickers: start..start + size, faces, rank });
             start += size;
@@ -173,9 +172,11 @@ fn sort_clockwise(solid: &Solid, dissection: &Dissection, stickers: &mut [u32]) 
         (across(sticker).cross(&zero).dot(&outward).atan2(across(sticker).dot(&zero)) + 1e-3)
             .rem_euclid(std::f64::consts::TAU)
     };
-    stickers.sort_by(|one, other| angle(one).total_cmp(&angle(other)));
+    let mut ring: Vec<(f64, u32)> = stickers.iter().map(|sticker| (angle(sticker), *sticker)).collect();
+    ring.sort_by(|one, other| one.0.total_cmp(&other.0));
+    stickers.iter_mut().zip(&ring).for_each(|(sticker, (_, sorted))| *sticker = *sorted);
     stickers.iter().all(|sticker| across(sticker).norm() > 1e-6)
-        && stickers.windows(2).all(|pair| angle(&pair[1]) - angle(&pair[0]) > 1e-6)
+        && ring.windows(2).all(|pair| pair[1].0 - pair[0].0 > 1e-6)
 }
 
 /// For each piece, a label that it shares with those to which the rotations about the cut axes take it.

@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 
 use nalgebra::{Matrix3, Point2, Rotation3, Unit, Vector2, Vector3};
 
+use rustc_hash::FxHashMap;
+
 use super::shapes::{self, Table};
 use super::{CutKind, Shape};
 
@@ -22,6 +24,10 @@ pub struct Solid {
     /// The identity first.
     pub rotations: Vec<Motion>,
     pub mirror: Motion,
+    /// For the faces of each grip, as bits: where its pieces come in an orbit, and their marked face.
+    pub slot_ranks: FxHashMap<u32, (usize, u32)>,
+    /// The corners of a face, clockwise.
+    pub outline: Vec<Point2<f64>>,
 }
 
 #[derive(Debug)]
@@ -116,20 +122,39 @@ impl Solid {
                 rotation: usize::from(step.faces[0]) * sides + step.shifts[0],
             }
         };
-        let axes = [0, 1, 2].map(|kind| table.axes[kind].split(' ').map(|names| axis(names, kind)).collect());
+        let axes: [Vec<SolidAxis>; 3] =
+            [0, 1, 2].map(|kind| table.axes[kind].split(' ').map(|names| axis(names, kind)).collect());
         let mirror = motion(&faces, &Matrix3::from_diagonal(&Vector3::new(-1.0, 1.0, 1.0)));
-        Self { shape, table, faces, sides, apothem: (bend / 2.0).tan(), axes, rotations, mirror }
-    }
-
-    /// The corners of a face, clockwise.
-    pub fn outline(&self) -> Vec<Point2<f64>> {
-        let radius = self.apothem / (PI / self.sides as f64).cos();
-        (0..self.sides).map(|edge| (edge_direction(edge as f64 - 0.5, self.sides) * radius).into()).collect()
+        let listed = table.slot_order.split_whitespace().map(|name| split_name(&faces, name));
+        let mut slot_ranks = FxHashMap::default();
+        for (rank, grip) in
+            listed.chain(axes.iter().flatten().flat_map(|axis| axis.grips.clone())).enumerate()
+        {
+            slot_ranks
+                .entry(grip.iter().fold(0, |mask, face| mask | 1 << face))
+                .or_insert((rank, grip[0].into()));
+        }
+        let apothem = (bend / 2.0).tan();
+        let corner = |edge: usize| {
+            Point2::from(edge_direction(edge as f64 - 0.5, sides) * (apothem / (PI / sides as f64).cos()))
+        };
+        Self {
+            shape,
+            table,
+            faces,
+            sides,
+            apothem,
+            axes,
+            rotations,
+            mirror,
+            slot_ranks,
+            outline: (0..sides).map(corner).collect(),
+        }
     }
 
     /// The lowest and the highest point of the solid, along a grip of this kind.
     pub fn reach(&self, kind: CutKind) -> (f64, f64) {
-        let (direction, outline) = (self.axes[kind as usize][0].direction, self.outline());
+        let (direction, outline) = (self.axes[kind as usize][0].direction, &self.outline);
         let heights = self
             .faces
             .iter()

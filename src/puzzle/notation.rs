@@ -94,8 +94,11 @@ impl Notation {
     /// Joins face names, with `_` where one name could be read as two.
     pub fn join_faces(&self, faces: impl IntoIterator<Item = u8>) -> String {
         let is_prefix = |name: &String| name.len() > 1 && self.faces.iter().any(|face| *face == name[..1]);
-        let names: Vec<&str> = faces.into_iter().map(|face| self.faces[usize::from(face)].as_str()).collect();
-        names.join(if self.faces.iter().any(is_prefix) { "_" } else { "" })
+        let gap = if self.faces.iter().any(is_prefix) { "_" } else { "" };
+        faces.into_iter().fold(String::new(), |name, face| {
+            let gap = if name.is_empty() { "" } else { gap };
+            name + gap + &self.faces[usize::from(face)]
+        })
     }
 
     /// The grips for which capitals may stand, the likeliest first.

@@ -27,7 +27,7 @@ pub fn net(model: &Model, definition: &Definition) -> Figure {
 
 /// The outline of each face in [`net`].
 pub fn net_faces(model: &Model) -> impl Iterator<Item = Outline> + use<> {
-    let outline = model.solid.outline();
+    let outline = &model.solid.outline;
     let face = |place| Shape::new(outline.iter().map(|corner| place * corner).collect(), Fill::None);
     fitted_net(model.net().into_iter().map(face).collect())
         .shapes

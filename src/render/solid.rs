@@ -128,7 +128,7 @@ impl<'a> Camera<'a> {
         let light = Vector3::new(-0.25, 0.62, 0.74).normalize();
         for stickers in self.stickers.chunk_by(|one, other| one.face == other.face) {
             let face = stickers[0].face;
-            let whole = self.model.in_space(face, &self.model.solid.outline());
+            let whole = self.model.in_space(face, &self.model.solid.outline);
             let part = project(&clip(&clip(&whole, |at| slab.depth_of(at)[0]), |at| slab.depth_of(at)[1]));
             if !is_facing(&part) {
                 continue;

@@ -176,7 +176,7 @@ impl Solid {
         let faces =
             model.solid.faces.iter().zip(net_faces(model)).enumerate().map(|(index, (face, flat))| Face {
                 name: definition.faces()[index].clone(),
-                outline: model.in_space(index, &model.solid.outline()).iter().map(in_space).collect(),
+                outline: model.in_space(index, &model.solid.outline).iter().map(in_space).collect(),
                 flat: flat.iter().map(in_plane).collect(),
                 letter: face.letter,
                 normal: in_space(&face.normal()),

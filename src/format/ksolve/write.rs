@@ -22,6 +22,7 @@ pub fn write_definition(export: &Export<'_>) -> Option<String> {
         format!("Name {}\n", name.replace(|symbol: char| symbol == '#' || symbol.is_control(), "_"));
     text.push('\n');
     let slot_moves = SlotMoves::new(export);
+    text.reserve(16 * slot_moves.moves.len());
     for (orbit, _) in &export.orbits {
         text.extend(["Set ", &orbit.name, " "]);
         push_numbers(&mut text, [orbit.slots as u32, orbit.twists as u32], ' ');
