@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::args::{GoalArgs, PUZZLE_HELP, PositionArgs, PuzzleArgs, alg_text};
+use super::args::{GoalArgs, PUZZLE_HELP, PositionArgs, PuzzleArgs, alg_text, has_extension};
 use super::{Failure, Outcome, Session};
 use crate::catalog::StateFormat;
 use crate::report::PositionReport;
@@ -34,7 +34,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let transform = puzzle.transform_to(&args.start.read_one(&puzzle)?)?.then(&effect);
     let report = PositionReport::new(&puzzle, &transform, &puzzle.goal(&args.goal.options(&puzzle)?)?)?;
     if let Some(path) = &args.save {
-        let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        let is_json = has_extension(path, &["json"]);
         let text = puzzle.write_state(
             if is_json { StateFormat::KPuzzle } else { StateFormat::Ksolve },
             &puzzle.solved().then(&transform),

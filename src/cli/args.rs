@@ -90,8 +90,8 @@ fn kinds(flags: [bool; 3]) -> Vec<PieceKind> {
         .collect()
 }
 
-fn has_extension(word: &str, extensions: &[&str]) -> bool {
-    Path::new(word)
+pub fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
+    path.as_ref()
         .extension()
         .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::control::Budget;
 use crate::perm::Point;
-use crate::puzzle::{Definition, State};
+use crate::puzzle::{Definition, State, face_mask};
 
 /// The pieces of one puzzle, by colour.
 #[derive(Clone, Debug)]
@@ -79,7 +79,7 @@ impl Colouring {
     }
 
     fn flaw(&self, definition: &Definition, first: usize, shown: &[u8]) -> Flaw {
-        let mask = shown.iter().fold(0u32, |mask, face| mask | 1 << face);
+        let mask = face_mask(shown);
         let is_opposite_pair = |ends: &[crate::puzzle::Grip]| {
             ends.iter().all(|end| end.faces.count_ones() == 1 && end.faces & mask != 0)
         };

@@ -38,7 +38,7 @@ pub fn write(definition: &Definition, transform: &Transform) -> Vec<String> {
 /// The first point of the slot that holds `point`, and the number of its points.
 fn slot_of(definition: &Definition, point: Point) -> (Point, Point) {
     let orbit = definition.orbit_of(point);
-    (orbit.point(orbit.split(point).0, 0), orbit.twists as Point)
+    (orbit.slot_start(point), orbit.twists as Point)
 }
 
 /// Reads cycles that share no piece. One cycle needs no brackets; `;` also separates cycles.

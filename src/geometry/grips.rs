@@ -7,7 +7,7 @@ use super::pieces::Pieces;
 use super::solid::{Solid, SolidAxis};
 use super::{Cut, CutKind, Shape};
 use crate::perm::Cycles;
-use crate::puzzle::{Axis, Grip, Notation, Symmetry, Turn};
+use crate::puzzle::{Axis, Grip, Notation, Symmetry, Turn, face_mask};
 
 /// Every axis of the solid: those with cuts in order of first mention, then the rest.
 #[derive(Clone, Debug)]
@@ -162,7 +162,7 @@ impl Grips {
             } else if faces.len() == 2 && own_names.iter().any(|(_, own)| *own == name) {
                 name.insert(1, '_');
             }
-            let mask = faces.iter().fold(0, |mask, face| mask | 1 << face);
+            let mask = face_mask(faces);
             notation.grips.push(Grip { name, faces: mask, swaps_case: is_pyraminx && faces.len() == 3 });
         }
         notation

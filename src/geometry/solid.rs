@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::shapes::{self, Table};
 use super::{CutKind, Shape};
+use crate::puzzle::face_mask;
 
 #[derive(Debug)]
 pub struct Solid {
@@ -130,9 +131,7 @@ impl Solid {
         for (rank, grip) in
             listed.chain(axes.iter().flatten().flat_map(|axis| axis.grips.clone())).enumerate()
         {
-            slot_ranks
-                .entry(grip.iter().fold(0, |mask, face| mask | 1 << face))
-                .or_insert((rank, grip[0].into()));
+            slot_ranks.entry(face_mask(&grip)).or_insert((rank, grip[0].into()));
         }
         let apothem = (bend / 2.0).tan();
         let corner = |edge: usize| {

@@ -133,6 +133,11 @@ impl Orbit {
         ((offset / twists) as usize, (offset % twists) as usize)
     }
 
+    /// The first point of the slot that holds one of its points.
+    pub(crate) fn slot_start(&self, point: Point) -> Point {
+        self.point(self.split(point).0, 0)
+    }
+
     pub(crate) fn faces_of(&self, slot: usize) -> &[u8] {
         &self.faces[slot * self.stickers()..][..self.stickers()]
     }

@@ -80,7 +80,7 @@ impl GoalPieces {
         let labels = definition.solved.labels();
         let piece_of = |point: Point| {
             let orbit = definition.orbit_of(point);
-            let first = orbit.point(orbit.split(point).0, 0) as usize;
+            let first = orbit.slot_start(point) as usize;
             labels[first..first + orbit.twists].iter().copied().min().unwrap_or(point)
         };
         let marked = |points: &[Point]| {

@@ -27,7 +27,7 @@ pub(crate) use goal::{Case, relabelling};
 pub use goal::{Goal, GoalPieces};
 pub use moves::{Metric, Move, MoveSet, Step};
 pub use names::NameError;
-pub(crate) use notation::{Grip, Notation};
+pub(crate) use notation::{Grip, Notation, face_mask};
 pub(crate) use playback::Played;
 pub(crate) use projection::Projection;
 pub use rewrite::{Lengths, MAX_EXPANDED_LENGTH};

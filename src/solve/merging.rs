@@ -107,6 +107,11 @@ impl Merger {
         added
     }
 
+    /// `steps` random steps, merged.
+    pub fn random_word(&self, steps: usize, random: &mut impl Rng) -> Vec<Step> {
+        self.merged((0..steps).map(|_| self.random_step(random)))
+    }
+
     /// Drawn as `u32`, so that a seed gives the same step on every machine.
     pub fn random_step(&self, random: &mut impl Rng) -> Step {
         self.steps[below(self.steps.len(), random)]

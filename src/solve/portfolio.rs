@@ -151,7 +151,7 @@ impl Portfolio {
             }
             let room = time.saturating_sub(started.elapsed()).as_secs_f64()
                 / began.elapsed().as_secs_f64().max(1e-4);
-            is_late = room < 0.7 && round > 1 || is_late;
+            is_late |= room < 0.7 && round > 1;
             let growth =
                 if room > 12.0 * GROWTH || enough.is_some() && room > GROWTH { GROWTH } else { room * 0.85 };
             work = (work * growth).max(1e6);

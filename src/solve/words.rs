@@ -163,10 +163,7 @@ impl WordChain {
                     0,
                 )
             }
-            _ => (
-                self.speller.spell(merger.merged((0..=below(8, random)).map(|_| merger.random_step(random)))),
-                0,
-            ),
+            _ => (self.speller.spell(merger.random_word(1 + below(8, random), random)), 0),
         }
     }
 
@@ -235,8 +232,7 @@ impl WordChain {
         let tries =
             (tries * 50 / (50 + best.len() + self.speller.layout.cost())).min(best.len().saturating_pow(4));
         for _ in (0..tries).take_while(|_| control.check().is_ok()) {
-            let mut start =
-                self.speller.spell(merger.merged((0..=below(7, random)).map(|_| merger.random_step(random))));
+            let mut start = self.speller.spell(merger.random_word(1 + below(7, random), random));
             merger.extend(
                 &mut start.word,
                 self.word(self.speller.layout.compose(&start.inverse, &element), merger)?,

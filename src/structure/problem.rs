@@ -135,10 +135,7 @@ impl Problem {
 
 impl Structure {
     fn diagnose(&self, definition: &Definition, start: &State, obstacle: &Obstacle) -> Unreachable {
-        let slot_name = |point: Point| {
-            let orbit = definition.orbit_of(point);
-            definition.piece_name(orbit.point(orbit.split(point).0, 0))
-        };
+        let slot_name = |point: Point| definition.piece_name(definition.orbit_of(point).slot_start(point));
         if let Obstacle::Stranded(point) = obstacle {
             return Unreachable::Stranded { slot: slot_name(*point) };
         }

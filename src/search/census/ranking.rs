@@ -95,7 +95,7 @@ fn choose_rows(problem: &Problem, graph: &Graph, size: u64) -> Option<(State, u6
     let (definition, target) = (problem.definition(), &graph.seeds[0]);
     let piece_at = |point: Point| {
         let orbit = definition.orbit_of(point);
-        let first = orbit.point(orbit.split(point).0, 0) as usize;
+        let first = orbit.slot_start(point) as usize;
         target.labels()[first..first + orbit.twists].iter().copied().min().unwrap_or(point)
     };
     let pieces: Vec<Point> = (0..definition.points() as Point).map(piece_at).collect();

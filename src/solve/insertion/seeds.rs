@@ -128,8 +128,7 @@ impl Nursery<'_> {
     fn breed(&mut self) {
         let (merger, kind) = (self.merger, below(16, &mut self.random));
         if kind == 0 {
-            let word = merger
-                .merged((0..2 + below(5, &mut self.random)).map(|_| merger.random_step(&mut self.random)));
+            let word = merger.random_word(2 + below(5, &mut self.random), &mut self.random);
             return self.try_powers(&self.speller.spell(word), 60);
         }
         let mut parent = self.pick();
