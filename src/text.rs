@@ -16,6 +16,25 @@ pub struct Located<E> {
     pub span: Span,
 }
 
+/// One line that tells the user what was left out of some text, or how a doubtful part was read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note(pub(crate) String);
+
+impl fmt::Display for Note {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// What was read from some text, and what the user should be told about the reading.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Noted<T> {
+    /// What was read.
+    pub value: T,
+    /// Empty if the text was taken whole and had one reading.
+    pub notes: Vec<Note>,
+}
+
 /// Attaches a place to a fault.
 pub(crate) trait At: Sized {
     fn at<E: From<Self>>(self, span: Span) -> Located<E> {

@@ -28,20 +28,6 @@ pub struct GoalOptions {
 }
 
 impl Puzzle {
-    /// Adds the positions in the text of a `.scr` file or a KPuzzle pattern to a goal.
-    pub fn add_goal_file(&self, options: &mut GoalOptions, text: &str) -> Result<(), Error> {
-        for pattern in self.read_patterns(text)? {
-            let (target, mask) = pattern.goal(&self.full);
-            options.targets.push(self.reduced(target)?);
-            let mask = mask.unwrap_or_else(|| self.full.solved().clone());
-            options.masks.push(match &self.projection {
-                Some(projection) => projection.mask(&mask),
-                None => mask,
-            });
-        }
-        Ok(())
-    }
-
     /// The pieces that the lists of a goal name.
     pub(crate) fn goal_pieces(&self, options: &GoalOptions) -> Result<GoalPieces, Error> {
         let find = |list: &Option<String>| {

@@ -2,6 +2,7 @@
 
 mod depths;
 mod exports;
+mod files;
 mod goals;
 mod named;
 mod options;

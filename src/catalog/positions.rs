@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use super::Puzzle;
 use crate::error::{Cause, Error};
 use crate::format::facelets::{Facelets, Typed};
-use crate::format::{Pattern, PositionError, cycles, kpuzzle, ksolve};
+use crate::format::{PositionError, cycles};
 use crate::perm::{Point, Transform};
 use crate::puzzle::{Dialect, Goal, MoveChoice, State};
 use crate::structure::{Problem, Unreachable};
@@ -32,22 +32,6 @@ impl Puzzle {
     /// The position in which pieces have gone round cycles such as `(UF UR UB) (URF)+`.
     pub fn read_cycles(&self, text: &str) -> Result<State, Error> {
         Ok(self.solved().then(&cycles::read(&self.definition, text).map_err(Error::in_text(text))?))
-    }
-
-    /// Every position in the text of a `.scr` file, or the one in a KPuzzle pattern.
-    pub fn read_states(&self, text: &str) -> Result<Vec<State>, Error> {
-        let state =
-            |pattern: &Pattern| self.reduced(pattern.state(&self.full).map_err(Error::in_text(text))?);
-        self.read_patterns(text)?.iter().map(state).collect()
-    }
-
-    pub(super) fn read_patterns(&self, text: &str) -> Result<Vec<Pattern>, Error> {
-        let patterns = if kpuzzle::is_json(text) {
-            kpuzzle::read_position(text, &self.full).map(|pattern| vec![pattern])
-        } else {
-            ksolve::read_positions(text, &self.full, self.options.dialect)
-        };
-        patterns.map_err(Error::in_text(text))
     }
 
     /// A position of the full puzzle, without what the options drop.

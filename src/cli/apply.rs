@@ -31,8 +31,9 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session) -> Outcome {
     let puzzle = args.options.load(&args.puzzle, session)?;
     let effect = puzzle.definition().effect(&puzzle.alg(&alg_text(&args.alg)?)?);
-    let transform = puzzle.transform_to(&args.start.read_one(&puzzle)?)?.then(&effect);
-    let report = PositionReport::new(&puzzle, &transform, &puzzle.goal(&args.goal.options(&puzzle)?)?)?;
+    let transform = puzzle.transform_to(&args.start.read_one(&puzzle, session)?)?.then(&effect);
+    let report =
+        PositionReport::new(&puzzle, &transform, &puzzle.goal(&args.goal.options(&puzzle, session)?)?)?;
     if let Some(path) = &args.save {
         let is_json = has_extension(path, &["json"]);
         let text = puzzle.write_state(

@@ -46,7 +46,7 @@ fn save(census: &mut Census, file: &Checkpoint) -> Result<(), Failure> {
 
 pub fn run(args: &Args, session: &Session) -> Outcome {
     let puzzle = args.options.load(&args.puzzle, session)?;
-    let problem = puzzle.problem(puzzle.goal(&args.goal.options(&puzzle)?)?);
+    let problem = puzzle.problem(puzzle.goal(&args.goal.options(&puzzle, session)?)?);
     let (metric, resources, control) = (args.metric.get(), session.resources(), session.control());
     let file = args.checkpoint.as_ref().map(|path| {
         let fingerprint = Searcher::new(problem.clone(), metric, resources.clone()).fingerprint();

@@ -119,7 +119,7 @@ impl PictureArgs {
             view if self.solid || view == Some("3d") => View::Solid,
             _ => View::Net,
         };
-        let (goal, look) = (self.goal.options(puzzle)?, self.look.options(puzzle, session)?);
+        let (goal, look) = (self.goal.options(puzzle, session)?, self.look.options(puzzle, session)?);
         let artist = Artist::new(puzzle, &PictureOptions { view, labels: self.labels, goal, ..look })?;
         let (start, alg) = self.story(puzzle, scrambled, session)?;
         let bytes = if is_png {
@@ -163,7 +163,7 @@ impl PictureArgs {
         let (alg, case) = (read(&self.alg)?, read(&self.case)?);
         let mut start = match self.start.is_given() {
             true if scrambled != puzzle.solved() => return usage("give a position or --scramble, not both"),
-            true => self.start.read_one(puzzle)?,
+            true => self.start.read_one(puzzle, session)?,
             false => scrambled.clone(),
         };
         case.iter().for_each(|case| start = start.then(&puzzle.definition().effect(&case.inverse())));

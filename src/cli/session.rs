@@ -13,6 +13,7 @@ use serde::Serialize;
 use super::{Failure, Outcome, Status};
 use crate::control::{Control, Progress};
 use crate::table::{Cache, Resources};
+use crate::text::Noted;
 
 /// A task that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -77,6 +78,14 @@ impl Session {
             // A note that cannot be written is no reason to stop.
             let _ = writeln!(io::stderr(), "{message}");
         }
+    }
+
+    /// Passes on the notes about a reading, and returns what was read.
+    pub fn noted<T>(&self, reading: Noted<T>) -> T {
+        for note in &reading.notes {
+            self.note(format_args!("note: {note}"));
+        }
+        reading.value
     }
 
     pub fn cache(&self) -> Option<Cache> {

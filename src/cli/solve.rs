@@ -70,8 +70,8 @@ impl Args {
     }
 
     /// The positions on the command line, if there are any.
-    fn given(&self, puzzle: &Puzzle) -> Result<Option<Vec<State>>, Failure> {
-        let starts = self.position.read(puzzle)?;
+    fn given(&self, puzzle: &Puzzle, session: &Session) -> Result<Option<Vec<State>>, Failure> {
+        let starts = self.position.read(puzzle, session)?;
         if self.alg.is_empty() {
             return Ok(starts);
         }
@@ -112,7 +112,7 @@ fn judge(solution: &Solution, max_length: Option<usize>, session: &Session) -> S
 
 pub fn run(args: &Args, session: &Session) -> Outcome {
     let puzzle = args.options.load(&args.puzzle, session)?;
-    let goal = GoalOptions { free: args.optimal.free.clone(), ..args.goal.options(&puzzle)? };
+    let goal = GoalOptions { free: args.optimal.free.clone(), ..args.goal.options(&puzzle, session)? };
     let problem = puzzle.problem(puzzle.goal(&goal)?);
     let options = SolveOptions {
         metric: args.metric.get(),
@@ -135,7 +135,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         None if args.optimal.wants_several() => optimal.print_each(state),
         None => answer(state).and_then(|(report, status)| session.print(&report).map(|_| status)),
     };
-    let jobs: Box<dyn Iterator<Item = Job> + Send> = match args.given(&puzzle).transpose() {
+    let jobs: Box<dyn Iterator<Item = Job> + Send> = match args.given(&puzzle, session).transpose() {
         Some(Ok(states)) if states.len() > 1 => Box::new(states.into_iter().map(Job::State)),
         Some(states) => {
             return match states.and_then(|states| answer_alone(&states[0])) {

@@ -85,7 +85,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let puzzle = args.options.load(&args.puzzle.join(" "), session)?;
     let board = Board::new(&puzzle, &args.look.options(&puzzle, session)?)?;
     let problem = puzzle.problem(puzzle.goal(&Default::default())?);
-    let start = args.start.read_one(&puzzle)?;
+    let start = args.start.read_one(&puzzle, session)?;
     if args.start.is_given() {
         problem.check(&start).map_err(crate::Error::from)?;
     }

@@ -1,14 +1,14 @@
-//! The groups of arguments that several commands take.
+//! The arguments that name a puzzle and make a variant of it.
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
-use super::input::read_text;
-use super::{Failure, Session, command_names};
+use super::has_extension;
+use crate::cli::input::read_text;
+use crate::cli::{Failure, Session, command_names};
 use crate::geometry::DepthNote;
 use crate::puzzle::{Dialect, MoveChoice, PieceKind};
 use crate::text::nearest;
-use crate::{Cause, GoalOptions, Metric, Puzzle, PuzzleOptions, State};
+use crate::{Cause, Puzzle, PuzzleOptions};
 
 pub const PUZZLE_HELP: &str =
     "A name (megaminx, 5x5), a description (\"c f 1/3\"), or a ksolve or KPuzzle file";
@@ -90,12 +90,6 @@ fn kinds(flags: [bool; 3]) -> Vec<PieceKind> {
         .collect()
 }
 
-pub fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
-    path.as_ref()
-        .extension()
-        .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
-}
-
 impl PuzzleArgs {
     pub fn options(&self) -> PuzzleOptions {
         PuzzleOptions {
@@ -163,145 +157,4 @@ impl PuzzleArgs {
         }
         Ok(puzzle)
     }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Position")]
-#[group(multiple = false)]
-pub struct PositionArgs {
-    /// The colour of every sticker, face by face and row by row, in any symbols
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    facelets: Option<String>,
-    /// Cycles of pieces: "UF UR UB", or "(UF UR) (URF UBR) (DFR)+"
-    #[arg(long, value_name = "CYCLES")]
-    cycles: Option<String>,
-    /// A .scr file or a KPuzzle pattern
-    #[arg(long, value_name = "FILE")]
-    state: Option<PathBuf>,
-}
-
-impl PositionArgs {
-    pub fn is_given(&self) -> bool {
-        self.facelets.is_some() || self.cycles.is_some() || self.state.is_some()
-    }
-
-    /// The positions given, if any. A `.scr` file may hold several.
-    pub fn read(&self, puzzle: &Puzzle) -> Result<Option<Vec<State>>, Failure> {
-        Ok(match (&self.facelets, &self.cycles, &self.state) {
-            (Some(text), ..) => Some(vec![puzzle.read_facelets(text)?]),
-            (_, Some(text), _) => Some(vec![puzzle.read_cycles(text)?]),
-            (.., Some(path)) => Some(puzzle.read_states(&read_text(path)?).map_err(Failure::in_file(path))?),
-            _ => None,
-        })
-    }
-
-    /// The one position given, or else the solved one.
-    pub fn read_one(&self, puzzle: &Puzzle) -> Result<State, Failure> {
-        match self.read(puzzle)?.as_deref() {
-            None => Ok(puzzle.solved().clone()),
-            Some([state]) => Ok(state.clone()),
-            Some(states) => Err(Failure::Usage(format!(
-                "this file holds {} positions, and this command starts from one",
-                states.len()
-            ))),
-        }
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Goal")]
-pub struct GoalArgs {
-    /// Only these pieces or orbits matter: DF,DR,DB,DL
-    #[arg(long, value_name = "PIECES")]
-    only: Vec<String>,
-    /// These pieces or orbits do not matter
-    #[arg(long, value_name = "PIECES")]
-    ignore: Vec<String>,
-    /// These need only their twist
-    #[arg(long, value_name = "PIECES")]
-    orient_only: Vec<String>,
-    /// These need only their place
-    #[arg(long, value_name = "PIECES")]
-    permute_only: Vec<String>,
-    /// Reach the position after this alg, or in this file; with several, any one will do
-    #[arg(long, value_name = "ALG|FILE")]
-    goal: Vec<String>,
-    /// The puzzle must end in its starting orientation
-    #[arg(long)]
-    fixed_frame: bool,
-}
-
-impl GoalArgs {
-    pub fn is_given(&self) -> bool {
-        let lists = [&self.only, &self.ignore, &self.orient_only, &self.permute_only, &self.goal];
-        self.fixed_frame || lists.iter().any(|list| !list.is_empty())
-    }
-
-    pub fn options(&self, puzzle: &Puzzle) -> Result<GoalOptions, Failure> {
-        let [only, ignore, orient_only, permute_only] =
-            [&self.only, &self.ignore, &self.orient_only, &self.permute_only]
-                .map(|lists| (!lists.is_empty()).then(|| lists.join(",")));
-        let mut options = GoalOptions {
-            only,
-            ignore,
-            orient_only,
-            permute_only,
-            fixed_frame: self.fixed_frame,
-            ..GoalOptions::default()
-        };
-        for goal in &self.goal {
-            let path = Path::new(goal);
-            match puzzle.after(goal) {
-                Err(_) if path.exists() || has_extension(goal, &["scr", "json", "tws"]) => {
-                    puzzle.add_goal_file(&mut options, &read_text(path)?).map_err(Failure::in_file(path))?;
-                }
-                state => options.targets.push(state?),
-            }
-        }
-        Ok(options)
-    }
-}
-
-#[derive(clap::Args)]
-pub struct MetricArgs {
-    /// half: any amount of one move counts 1; quarter: each step does
-    #[arg(long, value_parser = ["half", "quarter"], default_value = "half")]
-    metric: String,
-}
-
-impl MetricArgs {
-    pub fn get(&self) -> Metric {
-        if self.metric == "quarter" { Metric::Quarter } else { Metric::Half }
-    }
-}
-
-#[derive(clap::Args)]
-pub struct SeedArgs {
-    /// The same random positions every time: any number or word
-    #[arg(long, value_name = "S", allow_negative_numbers = true)]
-    seed: Option<String>,
-}
-
-impl SeedArgs {
-    pub fn get(&self) -> Result<u64, Failure> {
-        use rand::TryRng;
-        match &self.seed {
-            Some(seed) => Ok(seed.parse().unwrap_or_else(|_| xxhash_rust::xxh3::xxh3_64(seed.as_bytes()))),
-            None => rand::rngs::SysRng
-                .try_next_u64()
-                .map_err(|error| Failure::NoAnswer(format!("the system gives no random numbers: {error}"))),
-        }
-    }
-}
-
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim_end_matches('s').replace(',', ".").parse().ok();
-    seconds
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or_else(|| "write a number of seconds, such as 0.5".into())
-}
-
-/// An alg given as one or more words, or on standard input for `-`.
-pub fn alg_text(words: &[String]) -> Result<String, Failure> {
-    if words == ["-"] { read_text(Path::new("-")) } else { Ok(words.join(" ")) }
 }
