@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::args::{GoalArgs, PUZZLE_HELP, PositionArgs, PuzzleArgs, alg_text, has_extension};
+use super::args::{GoalArgs, PUZZLE_HELP, PositionArgs, PuzzleArgs, has_extension};
 use super::{Failure, Outcome, Session};
 use crate::catalog::StateFormat;
 use crate::report::PositionReport;
@@ -30,8 +30,7 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Outcome {
     let puzzle = args.options.load(&args.puzzle, session)?;
-    let effect = puzzle.definition().effect(&puzzle.alg(&alg_text(&args.alg)?)?);
-    let transform = puzzle.transform_to(&args.start.read_one(&puzzle, session)?)?.then(&effect);
+    let transform = args.start.transform(&args.alg, &args.goal.reader(&puzzle, session))?;
     let report =
         PositionReport::new(&puzzle, &transform, &puzzle.goal(&args.goal.options(&puzzle, session)?)?)?;
     if let Some(path) = &args.save {

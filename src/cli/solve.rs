@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::args::{GoalArgs, MetricArgs, PUZZLE_HELP, PositionArgs, PuzzleArgs, alg_text, seconds};
+use super::args::{GoalArgs, MetricArgs, PUZZLE_HELP, PositionArgs, PuzzleArgs, seconds};
 use super::input::Lines;
 use super::optimal::{Optimal, OptimalArgs};
 use super::{Failure, Outcome, Session, Status, batch, shard};
 use crate::report::{ErrorReport, SolutionReport};
 use crate::search::Shard;
-use crate::{GoalOptions, Puzzle, Solution, SolveOptions, Solver, State};
+use crate::{GoalOptions, Solution, SolveOptions, Solver, State};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,28 +58,6 @@ pub struct Args {
 pub enum Job {
     State(State),
     Line(Result<String, Failure>),
-}
-
-impl Args {
-    fn read(&self, puzzle: &Puzzle, text: &str) -> Result<State, Failure> {
-        Ok(match self.input.as_deref() {
-            Some("alg") => puzzle.after(text),
-            Some(_) => puzzle.read_facelets(text),
-            None => puzzle.read_alg_or_facelets(text),
-        }?)
-    }
-
-    /// The positions on the command line, if there are any.
-    fn given(&self, puzzle: &Puzzle, session: &Session) -> Result<Option<Vec<State>>, Failure> {
-        let starts = self.position.read(puzzle, session)?;
-        if self.alg.is_empty() {
-            return Ok(starts);
-        }
-        let text = alg_text(&self.alg)?;
-        let Some(starts) = starts else { return Ok(Some(vec![self.read(puzzle, &text)?])) };
-        let effect = puzzle.definition().effect(&puzzle.alg(&text)?);
-        Ok(Some(starts.iter().map(|start| start.then(&effect)).collect()))
-    }
 }
 
 /// What is printed for one position.
@@ -135,7 +113,9 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         None if args.optimal.wants_several() => optimal.print_each(state),
         None => answer(state).and_then(|(report, status)| session.print(&report).map(|_| status)),
     };
-    let jobs: Box<dyn Iterator<Item = Job> + Send> = match args.given(&puzzle, session).transpose() {
+    let reader = args.goal.reader(&puzzle, session).expecting(args.input.as_deref());
+    let jobs: Box<dyn Iterator<Item = Job> + Send> = match args.position.with(&args.alg, &reader).transpose()
+    {
         Some(Ok(states)) if states.len() > 1 => Box::new(states.into_iter().map(Job::State)),
         Some(states) => {
             return match states.and_then(|states| answer_alone(&states[0])) {
@@ -155,7 +135,7 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     let answer_job = |job: Job| {
         let state = match job {
             Job::State(state) => Ok(state),
-            Job::Line(line) => line.and_then(|line| args.read(&puzzle, &line)),
+            Job::Line(line) => line.and_then(|line| reader.line(&line)),
         };
         match state.and_then(|state| answer(&state)) {
             Ok((report, status)) => (Answer::Solved(report), status),

@@ -3,9 +3,31 @@
 use std::path::{Path, PathBuf};
 
 use super::files::{add_goal_file, read_state_file};
-use super::has_extension;
+use super::{alg_text, has_extension};
 use crate::cli::{Failure, Session};
+use crate::perm::Transform;
 use crate::{GoalOptions, Puzzle, State};
+
+/// Reads the text of arguments and batches.
+pub struct Reader<'a> {
+    puzzle: &'a Puzzle,
+    session: &'a Session,
+    kind: Option<&'a str>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn expecting(self, kind: Option<&'a str>) -> Self {
+        Self { kind, ..self }
+    }
+
+    pub fn line(&self, text: &str) -> Result<State, Failure> {
+        Ok(match self.kind {
+            Some("alg") => self.puzzle.after(text),
+            Some(_) => self.puzzle.read_facelets(text),
+            None => self.puzzle.read_alg_or_facelets(text),
+        }?)
+    }
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Position")]
@@ -35,6 +57,25 @@ impl PositionArgs {
             (.., Some(path)) => Some(read_state_file(puzzle, path, session)?),
             _ => None,
         })
+    }
+
+    /// The positions that these options and the words of an alg give, if any.
+    pub fn with(&self, words: &[String], reader: &Reader<'_>) -> Result<Option<Vec<State>>, Failure> {
+        let starts = self.read(reader.puzzle, reader.session)?;
+        if words.is_empty() {
+            return Ok(starts);
+        }
+        let text = alg_text(words)?;
+        let Some(starts) = starts else { return Ok(Some(vec![reader.line(&text)?])) };
+        let effect = reader.puzzle.definition().effect(&reader.puzzle.alg(&text)?);
+        Ok(Some(starts.iter().map(|start| start.then(&effect)).collect()))
+    }
+
+    /// What takes the solved puzzle to the one position that these options and the words give.
+    pub fn transform(&self, words: &[String], reader: &Reader<'_>) -> Result<Transform, Failure> {
+        let Reader { puzzle, session, .. } = reader;
+        let effect = puzzle.definition().effect(&puzzle.alg(&alg_text(words)?)?);
+        Ok(puzzle.transform_to(&self.read_one(puzzle, session)?)?.then(&effect))
     }
 
     /// The one position given, or else the solved one.
@@ -74,6 +115,10 @@ pub struct GoalArgs {
 }
 
 impl GoalArgs {
+    pub fn reader<'a>(&self, puzzle: &'a Puzzle, session: &'a Session) -> Reader<'a> {
+        Reader { puzzle, session, kind: None }
+    }
+
     pub fn is_given(&self) -> bool {
         let lists = [&self.only, &self.ignore, &self.orient_only, &self.permute_only, &self.goal];
         self.fixed_frame || lists.iter().any(|list| !list.is_empty())
