@@ -121,7 +121,7 @@ impl PictureArgs {
         };
         let (goal, look) = (self.goal.options(puzzle, session)?, self.look.options(puzzle, session)?);
         let artist = Artist::new(puzzle, &PictureOptions { view, labels: self.labels, goal, ..look })?;
-        let (start, alg) = self.story(puzzle, scrambled, session)?;
+        let (start, alg) = self.story(puzzle, &artist, scrambled, session)?;
         let bytes = if is_png {
             artist.png(&start, &alg, self.size.unwrap_or(1000))?
         } else {
@@ -158,7 +158,13 @@ impl PictureArgs {
     }
 
     /// The position to start from, and the alg that follows it.
-    fn story(&self, puzzle: &Puzzle, scrambled: &State, session: &Session) -> Result<(State, Alg), Failure> {
+    fn story(
+        &self,
+        puzzle: &Puzzle,
+        artist: &Artist<'_>,
+        scrambled: &State,
+        session: &Session,
+    ) -> Result<(State, Alg), Failure> {
         let read = |text: &Option<String>| text.as_deref().map(|text| puzzle.alg(text)).transpose();
         let (alg, case) = (read(&self.alg)?, read(&self.case)?);
         let mut start = match self.start.is_given() {
@@ -166,7 +172,9 @@ impl PictureArgs {
             true => self.start.read_one(puzzle, session)?,
             false => scrambled.clone(),
         };
-        case.iter().for_each(|case| start = start.then(&puzzle.definition().effect(&case.inverse())));
+        if let Some(case) = &case {
+            start = artist.case(&start, case);
+        }
         match (alg, case) {
             (Some(alg), _) => Ok((start, alg)),
             _ if !self.animate => Ok((start, Alg::default())),

@@ -83,7 +83,8 @@ impl Adapter {
 
     /// A cube for each way to meet the goal. Without centres, or with several targets, there is more than one.
     fn cubes(&self, state: &State) -> Option<Vec<Cube>> {
-        let cases = self.problem.goal().cases(Some(state).filter(|state| self.owns(state))?);
+        let state = self.problem.goal().as_held(Some(state).filter(|state| self.owns(state))?);
+        let cases = self.problem.goal().cases(&state);
         let cubes: Vec<Cube> =
             cases.filter_map(|case| self.embedding.read(&case.start, &self.legends[case.target])).collect();
         Some(cubes).filter(|cubes| !cubes.is_empty())

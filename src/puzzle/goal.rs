@@ -1,6 +1,6 @@
 //! What counts as solved.
 
-use super::{Definition, Metric, MoveSet, State, Step};
+use super::{Core, Definition, Metric, MoveSet, State, Step};
 use crate::perm::{Point, Transform};
 
 /// The positions at which a solver may stop.
@@ -10,14 +10,22 @@ pub struct Goal {
     mask: Option<Vec<Point>>,
     /// Masked. Any one will do.
     targets: Vec<State>,
-    /// Relabellings that each make a rotated copy of any target into that target.
-    frames: Vec<Vec<Point>>,
+    colouring: Colouring,
     /// The first does nothing.
     free_turns: Vec<FreeTurn>,
     /// For each target, the free turn that finishes from there.
     endings: Vec<usize>,
     is_solved_state: bool,
     is_any_frame: bool,
+}
+
+/// Which colour each face is to have. Each relabelling is that of one rotation, the identity first.
+#[derive(Clone, Debug)]
+enum Colouring {
+    AsGiven,
+    /// What the core shows when the solution starts.
+    ByCore(Core, Vec<Vec<Point>>),
+    Any(Vec<Vec<Point>>),
 }
 
 /// Something that costs nothing before and after a solution.
@@ -28,19 +36,6 @@ pub struct FreeTurn {
     pub effect: Transform,
 }
 
-/// The pieces that matter less than fully. Each is named by one of its points when solved.
-#[derive(Clone, Debug, Default)]
-pub struct GoalPieces {
-    /// If given, pieces in none of these lists do not matter.
-    pub only: Option<Vec<Point>>,
-    /// These do not matter.
-    pub ignore: Vec<Point>,
-    /// These need only their twist.
-    pub orient_only: Vec<Point>,
-    /// These need only their place.
-    pub permute_only: Vec<Point>,
-}
-
 /// One way to meet a goal: take `start` to exactly the goal's target number `target`.
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -48,113 +43,91 @@ pub struct Case {
     pub target: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Look {
-    Exact(Point),
-    Place(Point),
-    Twist { orbit: usize, twist: usize },
-    Ignored { twists: usize },
-}
-
-impl GoalPieces {
-    /// Says whether every piece matters fully.
-    pub fn is_whole(&self) -> bool {
-        self.only.is_none()
-            && self.ignore.is_empty()
-            && self.orient_only.is_empty()
-            && self.permute_only.is_empty()
-    }
-
-    /// The solved state with what does not matter hidden. Naming a piece names its twins too.
-    pub fn mask(&self, definition: &Definition) -> State {
-        State::from_keys(self.looks(definition))
-    }
-
-    /// For each point, whether its colour tells nothing that matters.
-    pub(crate) fn hidden(&self, definition: &Definition) -> Vec<bool> {
-        let is_hidden = |look: Look| matches!(look, Look::Ignored { .. } | Look::Twist { twist: 1.., .. });
-        self.looks(definition).into_iter().map(is_hidden).collect()
-    }
-
-    fn looks(&self, definition: &Definition) -> Vec<Look> {
-        let labels = definition.solved.labels();
-        let piece_of = |point: Point| {
-            let orbit = definition.orbit_of(point);
-            let first = orbit.slot_start(point) as usize;
-            labels[first..first + orbit.twists].iter().copied().min().unwrap_or(point)
-        };
-        let marked = |points: &[Point]| {
-            let mut marks = vec![false; labels.len()];
-            points.iter().for_each(|&point| marks[piece_of(point) as usize] = true);
-            marks
-        };
-        let (only, ignore) = (self.only.as_deref().map(marked), marked(&self.ignore));
-        let (orient, permute) = (marked(&self.orient_only), marked(&self.permute_only));
-        let look = |(&label, point)| {
-            let (piece, index) = (piece_of(point), definition.orbit_index(label));
-            let (orbit, is) = (&definition.orbits[index], |marks: &[bool]| marks[piece as usize]);
-            let (slot, twist) = orbit.split(label);
-            let is_named = only.as_deref().is_none_or(is) || is(&orient) || is(&permute);
-            match (is(&orient), is(&permute)) {
-                _ if is(&ignore) || !is_named => Look::Ignored { twists: orbit.twists },
-                (true, false) if definition.solved.period(orbit, slot) == orbit.twists => {
-                    Look::Twist { orbit: index, twist }
-                }
-                (true, false) => Look::Ignored { twists: orbit.twists },
-                (false, true) => Look::Place(piece),
-                _ => Look::Exact(label),
-            }
-        };
-        labels.iter().zip(0..).map(look).collect()
-    }
+/// How a goal that hides something is fitted to the way that the puzzle is held.
+#[derive(Clone, Debug)]
+pub enum Framing {
+    /// Not at all: pieces have the names and the homes of the starting orientation.
+    Fixed,
+    /// The core names and places the pieces. If the moves can turn it, the puzzle may end held any way.
+    ByCore { core: Core, is_turned: bool },
+    /// Any of the ways to colour the faces will do.
+    Nearest,
 }
 
 impl Goal {
     /// The solved state, held any way if the puzzle was built from cuts.
     pub fn solved(definition: &Definition) -> Self {
-        Self::new(definition, Vec::new(), None, false)
+        Self::new(definition, Vec::new(), None, Framing::Nearest)
+    }
+
+    /// The solved state, held as it was at the start.
+    pub fn solved_in_fixed_frame(definition: &Definition) -> Self {
+        Self::new(definition, Vec::new(), None, Framing::Fixed)
     }
 
     /// Any of `targets`, or the solved state if there are none.
     ///
-    /// `mask` is the solved state with what does not matter hidden. With one, the frame is fixed.
-    pub fn new(
+    /// `mask` is the solved state with what does not matter hidden. Targets other than the solved
+    /// state have colours of their own, so with them the puzzle is never recoloured, only turned.
+    pub(crate) fn new(
         definition: &Definition,
         mut targets: Vec<State>,
         mask: Option<&State>,
-        fixed_frame: bool,
+        framing: Framing,
     ) -> Self {
         let solved = &definition.solved;
-        let is_solved_state = mask.is_none() && targets.iter().all(|target| target == solved);
-        if targets.is_empty() || is_solved_state {
+        let aims_at_solved = targets.iter().all(|target| target == solved);
+        if aims_at_solved {
             targets = vec![solved.clone()];
         }
-        let others = if fixed_frame || mask.is_some() {
-            &[]
-        } else {
-            definition.rotations.get(1..).unwrap_or_default()
+        let (colouring, turns_targets) = match framing {
+            _ if definition.rotations.len() < 2 => (Colouring::AsGiven, false),
+            Framing::Fixed => (Colouring::AsGiven, false),
+            _ if !aims_at_solved => (Colouring::AsGiven, true),
+            Framing::ByCore { core, is_turned } => {
+                (Colouring::ByCore(core, definition.recolourings()), is_turned)
+            }
+            Framing::Nearest => (Colouring::Any(definition.recolourings()), false),
         };
-        let (mut frames, is_any_frame) = (Vec::new(), !others.is_empty());
-        if is_solved_state {
-            frames.extend(others.iter().map(|rotation| relabelling(&solved.then(&rotation.points), solved)));
-        } else {
-            let rotated =
-                targets.iter().flat_map(|target| others.iter().map(|rotation| target.then(&rotation.points)));
-            targets.extend(rotated.collect::<Vec<State>>());
-        }
-        let mask = mask.map(|mask| relabelling(solved, mask));
         let free_turns =
             vec![FreeTurn { text: String::new(), effect: Transform::identity(definition.points()) }];
         let mut goal = Self {
-            mask,
+            is_solved_state: aims_at_solved && mask.is_none(),
+            is_any_frame: mask.is_none() && matches!(colouring, Colouring::Any(_)),
+            mask: mask.map(|mask| relabelling(solved, mask)),
             targets: Vec::new(),
-            frames,
+            colouring,
             free_turns,
             endings: Vec::new(),
-            is_solved_state,
-            is_any_frame,
         };
-        targets.iter().for_each(|target| goal.add_target(goal.view(target), 0));
+        for target in &targets {
+            goal.add_target(goal.view(target), 0);
+        }
+        if turns_targets {
+            goal.turn_targets(definition);
+        }
+        goal
+    }
+
+    /// Lets the puzzle end held any way.
+    fn turn_targets(&mut self, definition: &Definition) {
+        for target in self.targets.clone() {
+            for rotation in &definition.rotations {
+                self.add_target(target.then(&rotation.points), 0);
+            }
+        }
+        self.is_any_frame = true;
+    }
+
+    /// The goal whose patterns can be counted: where any colouring would do, one, held any way.
+    pub(crate) fn in_one_colouring(&self, definition: &Definition) -> Self {
+        let mut goal = self.clone();
+        if self.mask.is_some() && matches!(self.colouring, Colouring::Any(_)) {
+            goal.turn_targets(definition);
+        }
+        if self.mask.is_some() {
+            goal.colouring = Colouring::AsGiven;
+        }
         goal
     }
 
@@ -204,6 +177,11 @@ impl Goal {
         self.is_solved_state
     }
 
+    /// Says whether it hides anything.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.mask.is_some()
+    }
+
     /// Says whether the puzzle may end in any orientation.
     pub(crate) fn is_any_frame(&self) -> bool {
         self.is_any_frame
@@ -214,20 +192,39 @@ impl Goal {
         self.mask.as_ref().map_or_else(|| state.clone(), |mask| state.relabelled(mask))
     }
 
-    /// Says whether a position meets the goal, perhaps after a free turn.
-    pub fn is_met(&self, state: &State) -> bool {
-        self.ending(state).is_some()
+    /// The position as the goal's names and masks see it at the start of a solution.
+    pub(crate) fn as_held(&self, state: &State) -> State {
+        match &self.colouring {
+            Colouring::ByCore(core, relabellings) => {
+                state.relabelled(&relabellings[core.rotation_of(state).unwrap_or(0)])
+            }
+            _ => state.clone(),
+        }
     }
 
-    /// The free turn that takes a position to the goal, if there is one.
+    /// Says whether a position meets the goal, perhaps after a free turn.
+    pub fn is_met(&self, state: &State) -> bool {
+        self.ending(&self.as_held(state)).is_some()
+    }
+
+    /// The free turn that finishes a solution which has come to `state` from a start [`as_held`](Self::as_held).
     pub(crate) fn ending(&self, state: &State) -> Option<&FreeTurn> {
-        let state = self.view(state);
-        let shows = |frame: &Vec<Point>, target: &State| {
-            state.labels().iter().map(|&label| &frame[label as usize]).eq(target.labels())
+        let hide = |label: Point| self.mask.as_ref().map_or(label, |mask| mask[label as usize]);
+        let labels = || state.labels().iter().copied();
+        let is_shown = |target: &State| {
+            let wanted = || target.labels().iter().copied();
+            let recoloured =
+                |colours: &Vec<Point>| labels().map(|label| hide(colours[label as usize])).eq(wanted());
+            labels().map(hide).eq(wanted()) || self.other_colourings().iter().any(recoloured)
         };
-        let is_shown =
-            |target: &State| *target == state || self.frames.iter().any(|frame| shows(frame, target));
         self.targets.iter().position(is_shown).map(|target| &self.free_turns[self.endings[target]])
+    }
+
+    fn other_colourings(&self) -> &[Vec<Point>] {
+        match &self.colouring {
+            Colouring::Any(relabellings) => &relabellings[1..],
+            _ => &[],
+        }
     }
 
     /// The masked states to which [`Goal::cases`] refer.
@@ -235,12 +232,10 @@ impl Goal {
         &self.targets
     }
 
-    /// Every way to meet the goal from `state`, the unrotated first. Moves that solve one case meet the goal.
+    /// Every way to meet the goal from a start [`as_held`](Self::as_held), the unrotated first.
     pub(crate) fn cases(&self, state: &State) -> impl Iterator<Item = Case> {
-        let state = self.view(state);
-        let starts = std::iter::once(state.clone())
-            .chain(self.frames.iter().map(move |frame| state.relabelled(frame)));
-        starts.flat_map(|start| {
+        let recoloured = self.other_colourings().iter().map(|colours| self.view(&state.relabelled(colours)));
+        std::iter::once(self.view(state)).chain(recoloured).flat_map(|start| {
             (0..self.targets.len()).map(move |target| Case { start: start.clone(), target })
         })
     }

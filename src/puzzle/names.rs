@@ -1,7 +1,7 @@
 //! The names of pieces: `URF`, `UF2` where several share their faces, and `EDGES:3` in a file.
 
 use super::notation::face_mask;
-use super::{Definition, Orbit};
+use super::{Definition, NamedPiece, Orbit};
 use crate::perm::Point;
 use crate::text::{At, Located, Suggestion, excerpt, list_items, nearest, span_of};
 
@@ -69,11 +69,11 @@ impl Definition {
         }
     }
 
-    /// One point of each piece that a list of pieces and orbits names.
-    pub(crate) fn find_pieces(&self, list: &str) -> Result<Vec<Point>, Located<NameError>> {
+    /// Each piece that a list of pieces and orbits names.
+    pub(crate) fn find_pieces(&self, list: &str) -> Result<Vec<NamedPiece>, Located<NameError>> {
         let mut points = Vec::new();
         for name in list_items(list) {
-            let found = match self.find_orbit(name) {
+            let found: Vec<Point> = match self.find_orbit(name) {
                 Ok(index) => {
                     (0..self.orbits[index].slots).map(|slot| self.orbits[index].point(slot, 0)).collect()
                 }
@@ -82,7 +82,7 @@ impl Definition {
             if found.is_empty() {
                 return Err(self.unknown_piece(name).at(span_of(name, list)));
             }
-            points.extend(found);
+            points.extend(found.iter().map(|&point| NamedPiece { point, among: found.len() }));
         }
         if points.is_empty() { Err(NameError::EmptyList.at(0..list.len())) } else { Ok(points) }
     }

@@ -62,6 +62,11 @@ impl State {
         Self(self.0.iter().map(|&label| labels[label as usize]).collect())
     }
 
+    /// The number of points at which it looks unlike `other`.
+    pub(crate) fn differences(&self, other: &Self) -> usize {
+        self.0.iter().zip(&other.0).filter(|(one, other)| one != other).count()
+    }
+
     /// The number of steps after which the piece in a slot looks the same again.
     pub(crate) fn period(&self, orbit: &Orbit, slot: usize) -> usize {
         let labels = &self.0[orbit.point(slot, 0) as usize..][..orbit.twists];

@@ -44,7 +44,9 @@ impl FlipBook {
 }
 
 pub fn document(artist: &Artist<'_>, mut origins: Vec<Point>, alg: &Alg) -> Result<Document, PictureError> {
-    let (definition, pen) = (&artist.puzzle.full, artist.pen());
+    let definition = &artist.puzzle.full;
+    let palette = artist.palette.for_position(definition, &origins);
+    let pen = artist.pen(&palette);
     let model = artist.puzzle.model().filter(|_| artist.view == View::Solid);
     let camera = model.map(|model| Camera::new(model, definition));
     let whole = camera.as_ref().map(Camera::whole);

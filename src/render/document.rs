@@ -17,8 +17,11 @@ pub struct Pen<'a> {
     pub palette: &'a Palette,
     /// The number of each sticker, if they are shown in place of signs.
     pub numbers: Option<&'a [u32]>,
-    pub write: fn(&Caption) -> Element,
+    pub write: Typesetter,
 }
+
+/// How captions are set.
+pub type Typesetter = fn(&Caption) -> Element;
 
 /// A length with the digits that can show.
 pub fn rounded(length: f64) -> f64 {

@@ -32,7 +32,7 @@ use crate::catalog::{GoalOptions, Puzzle};
 use crate::error::{Cause, Error, PictureError};
 use crate::perm::Point;
 use crate::puzzle::{Alg, State};
-use document::Pen;
+use document::{Pen, Typesetter};
 use solid::Camera;
 
 /// How a puzzle is looked at.
@@ -62,7 +62,7 @@ pub struct PictureOptions {
     pub view: View,
     /// Each sticker carries its number.
     pub labels: bool,
-    /// Faces and their colours, or a ready set, or both: `"U=yellow,D=#fff"`, `"colorblind"`.
+    /// Faces and their colours, or a ready set, or both: `"U=yellow,D=#fff,R=orange,L=red"`, `"colorblind"`.
     pub colors: Option<String>,
     /// What does not matter to this goal is grey.
     pub goal: GoalOptions,
@@ -115,7 +115,26 @@ impl<'a> Artist<'a> {
 
     /// The position after `alg` from `start`, as the text of an SVG file.
     pub fn svg(&self, start: &State, alg: &Alg) -> Result<String, Error> {
-        Ok(self.pen().still(&self.figure, &origins(self.puzzle, start, alg)?).to_string() + "\n")
+        Ok(self.still(start, alg, document::text)? + "\n")
+    }
+
+    /// The position that `alg` solves on the way to `end`.
+    ///
+    /// Where a goal greys some pieces, the puzzle has its usual colours on top, whatever rotations the alg has.
+    pub fn case(&self, end: &State, alg: &Alg) -> State {
+        let definition = self.puzzle.definition();
+        let case = end.then(&definition.effect(&alg.inverse()));
+        let is_recoloured = self.palette.follows_frame() && end == definition.solved();
+        match definition.rotation_of(&case).filter(|_| is_recoloured) {
+            Some(index) => case.relabelled(&definition.recolourings()[index]),
+            None => case,
+        }
+    }
+
+    fn still(&self, start: &State, alg: &Alg, write: Typesetter) -> Result<String, Error> {
+        let origins = origins(self.puzzle, start, alg)?;
+        let palette = self.palette.for_position(&self.puzzle.full, &origins);
+        Ok(Pen { write, ..self.pen(&palette) }.still(&self.figure, &origins).to_string())
     }
 
     /// An SVG file that plays `alg` from `start` over and over, with no script.
@@ -128,15 +147,13 @@ impl<'a> Artist<'a> {
     #[cfg(feature = "cli")]
     pub fn png(&self, start: &State, alg: &Alg, size: u32) -> Result<Vec<u8>, Error> {
         png::check_size(self.figure.shapes.len(), self.numbers.is_some() || self.puzzle.model().is_none())?;
-        let pen = Pen { write: lettering::strokes, ..self.pen() };
-        let document = pen.still(&self.figure, &origins(self.puzzle, start, alg)?);
-        Ok(png::encode(&document.to_string(), size)?)
+        Ok(png::encode(&self.still(start, alg, lettering::strokes)?, size)?)
     }
 
-    fn pen(&self) -> Pen<'_> {
+    fn pen<'p>(&'p self, palette: &'p Palette) -> Pen<'p> {
         Pen {
             definition: &self.puzzle.full,
-            palette: &self.palette,
+            palette,
             numbers: self.numbers.as_deref(),
             write: document::text,
         }

@@ -1,12 +1,14 @@
 //! How each sticker looks, wherever it is.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::{Colour, PictureOptions};
 use crate::catalog::{GoalOptions, Puzzle};
 use crate::error::{Cause, Error, PictureError};
 use crate::perm::Point;
-use crate::puzzle::Definition;
+use crate::puzzle::{Definition, State};
 use crate::text::{At, Located, excerpt, is_blank, span_of};
 
 /// A colour, and the sign that is written on it.
@@ -23,6 +25,8 @@ pub struct Palette {
     pub paints: Vec<Paint>,
     /// For each sticker, by its home, its place in `paints`.
     pub paint_of: Vec<u32>,
+    /// For each sticker of the solved puzzle, whichever way that is held, whether the goal does not need it.
+    hidden_as_held: Option<Vec<bool>>,
 }
 
 /// What the user says about colours.
@@ -61,12 +65,37 @@ impl Palette {
                 palette.paints.push(by_label.get(label).copied().unwrap_or(Colour::GREY).into());
             }
         }
-        let hidden = palette.hidden(puzzle, &options.goal)?;
-        for (paint, _) in palette.paint_of.iter_mut().zip(hidden).filter(|(_, is_hidden)| *is_hidden) {
-            *paint = palette.paints.len() as u32;
-        }
+        let by_goal = palette.hidden_by_goal(puzzle, &options.goal)?;
         palette.paints.push(Colour::GREY.into());
+        palette.grey_out(&hidden_by_options(puzzle));
+        match options.goal.fixed_frame || !by_goal.contains(&true) {
+            true => palette.grey_out(&by_goal),
+            false => palette.hidden_as_held = Some(by_goal),
+        }
         Ok(palette)
+    }
+
+    fn grey_out(&mut self, hidden: &[bool]) {
+        for (paint, _) in self.paint_of.iter_mut().zip(hidden).filter(|(_, is_hidden)| **is_hidden) {
+            *paint = self.paints.len() as u32 - 1;
+        }
+    }
+
+    /// The paints for one position, since a goal names pieces as the puzzle is held.
+    pub fn for_position(&self, definition: &Definition, origins: &[Point]) -> Cow<'_, Self> {
+        let Some(hidden) = &self.hidden_as_held else { return Cow::Borrowed(self) };
+        let labels = origins.iter().map(|&home| definition.solved().labels()[home as usize]);
+        let mut palette = self.clone();
+        match definition.rotation_of(&State::from_labels(labels.collect())) {
+            Some(index) => palette.grey_out(&definition.rotations[index].points.inverse().applied_to(hidden)),
+            None => palette.grey_out(hidden),
+        }
+        Cow::Owned(palette)
+    }
+
+    /// Says whether what is grey depends on how the puzzle is held.
+    pub fn follows_frame(&self) -> bool {
+        self.hidden_as_held.is_some()
     }
 
     /// The paint of the sticker whose home is `origin`.
@@ -91,6 +120,7 @@ impl Palette {
         Self {
             paints: colours.iter().copied().chain(darker).map(Paint::from).collect(),
             paint_of: (0..definition.points() as Point).map(paint).collect(),
+            hidden_as_held: None,
         }
     }
 
@@ -112,23 +142,16 @@ impl Palette {
                 }
             }));
         }
-        Self { paints, paint_of: definition.solved().labels().to_vec() }
+        Self { paints, paint_of: definition.solved().labels().to_vec(), hidden_as_held: None }
     }
 
-    /// For each sticker, whether the options drop it or grey it, or the goal does not need it.
-    fn hidden(&self, puzzle: &Puzzle, goal: &GoalOptions) -> Result<Vec<bool>, Error> {
+    /// For each sticker, whether the goal does not need it.
+    fn hidden_by_goal(&self, puzzle: &Puzzle, goal: &GoalOptions) -> Result<Vec<bool>, Error> {
         let by_lists = puzzle.goal_pieces(goal)?.hidden(puzzle.definition());
-        let kept = |point: Point| match &puzzle.projection {
-            Some(projection) => projection.point(point).map(|point| point as usize),
-            None => Some(point as usize),
-        };
-        let is_hidden = |point: Point| {
-            let kind = puzzle.full.orbit_of(point).kind();
-            kind.is_some_and(|kind| puzzle.options().gray.contains(&kind))
-                || kept(point).is_none_or(|point| by_lists[point])
-        };
+        let kept = |point: Point| kept_point(puzzle, point);
         let points = 0..puzzle.full.points() as Point;
-        let mut hidden: Vec<bool> = points.clone().map(is_hidden).collect();
+        let mut hidden: Vec<bool> =
+            points.clone().map(|point| kept(point).is_some_and(|point| by_lists[point])).collect();
         // A goal file hides the stickers that it makes alike although their colours differ.
         if let Some(mask) = goal.masks.first().filter(|mask| mask.labels().len() == by_lists.len()) {
             let classes = points.filter_map(|point| Some((point, mask.labels()[kept(point)?])));
@@ -141,6 +164,21 @@ impl Palette {
         }
         Ok(hidden)
     }
+}
+
+/// The number that a point of the full puzzle has once the options have dropped some.
+fn kept_point(puzzle: &Puzzle, point: Point) -> Option<usize> {
+    let kept = puzzle.projection.as_ref().map_or(Some(point), |projection| projection.point(point));
+    kept.map(|point| point as usize)
+}
+
+/// For each sticker, whether the options drop it or grey it.
+fn hidden_by_options(puzzle: &Puzzle) -> Vec<bool> {
+    let is_hidden = |point: Point| {
+        let kind = puzzle.full.orbit_of(point).kind();
+        kind.is_some_and(|kind| puzzle.options().gray.contains(&kind)) || kept_point(puzzle, point).is_none()
+    };
+    (0..puzzle.full.points() as Point).map(is_hidden).collect()
 }
 
 impl Wishes {

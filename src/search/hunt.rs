@@ -217,10 +217,12 @@ impl<'a> Hunt<'a> {
         let passes = |place: usize, others: &[Step]| {
             others.iter().all(|&other| sequences.commute(steps[place], other))
         };
-        let start = self.state.then(&goal.free_turns()[lead].effect);
+        let start = goal.as_held(&self.state).then(&goal.free_turns()[lead].effect);
         let is_idle = |place: usize| {
             passes(place, &steps[place + 1..])
-                && goal.is_met(&moves.after(&start, &[&steps[..place], &steps[place + 1..]].concat()))
+                && goal
+                    .ending(&moves.after(&start, &[&steps[..place], &steps[place + 1..]].concat()))
+                    .is_some()
         };
         let is_free = |place: usize| {
             goal.free_turns().len() > 1 && passes(place, &steps[..place]) && {

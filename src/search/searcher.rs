@@ -14,7 +14,7 @@ use crate::control::{Control, Stop, once};
 use crate::error::{Cause, Error};
 use crate::perm::Point;
 use crate::puzzle::{Metric, State, relabelling};
-use crate::structure::{Problem, Unreachable};
+use crate::structure::{Problem, Route, Unreachable};
 use crate::table::Resources;
 
 /// Where a search gives up.
@@ -162,20 +162,9 @@ impl Searcher {
     }
 
     fn starts(&self, state: &State) -> Result<Vec<Start>, Error> {
-        let (goal, mut routes, mut obstacle) = (self.problem.goal(), Vec::new(), None);
-        for (lead, turn) in goal.free_turns().iter().enumerate() {
-            // The first turn does nothing, and the position is not yet known to be this puzzle's.
-            match self.problem.routes(&if lead == 0 { state.clone() } else { state.then(&turn.effect) }) {
-                Ok(found) => routes.extend(found.into_iter().map(|case| (lead, case))),
-                Err(why @ (Unreachable::Undecided | Unreachable::OtherPuzzle)) => return Err(why.into()),
-                Err(why) => obstacle = obstacle.or(Some(why)),
-            }
-        }
-        if let Some(why) = obstacle.filter(|_| routes.is_empty()) {
-            return Err(why.into());
-        }
+        let (goal, routes) = (self.problem.goal(), self.problem.routes(state)?);
         let (plan, mut seen, mut starts) = (self.plan(), FxHashSet::default(), Vec::new());
-        for (lead, case) in routes {
+        for Route { lead, case } in routes {
             let place = plan.place_of[case.target];
             let (plain, target) = &plan.shared[place];
             let target = once(target, || self.target(plain, plan.shared.len())).clone()?;

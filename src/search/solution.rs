@@ -37,7 +37,7 @@ impl Solution {
     ) -> Option<Self> {
         let (moves, goal) = (problem.moves(), problem.goal());
         let lead = goal.free_turns().get(lead)?;
-        let ending = goal.ending(&moves.after(&state.then(&lead.effect), &steps))?;
+        let ending = goal.ending(&moves.after(&goal.as_held(state).then(&lead.effect), &steps))?;
         let mut solution = Self::new(moves, steps, metric, is_optimal);
         let parts = [&lead.text, &solution.text, &ending.text];
         solution.text =

@@ -4,6 +4,7 @@
 //! then block building and annealed insertions race for the time that is left.
 
 mod blocks;
+mod descent;
 mod insertion;
 mod merging;
 mod portfolio;
@@ -18,7 +19,7 @@ pub use walk::random_moves;
 use crate::control::{Control, Stop, once, try_once};
 use crate::cube3;
 use crate::error::Error;
-use crate::puzzle::{Goal, Metric, State, Step};
+use crate::puzzle::{Case, Goal, Metric, State, Step};
 pub use crate::search::Solution;
 use crate::search::{Limits, Outcome, Searcher};
 use crate::structure::Problem;
@@ -56,6 +57,8 @@ pub struct Solver {
     options: SolveOptions,
     /// Present if the problem is a 3x3x3.
     cube: Option<cube3::Adapter>,
+    /// Present if the puzzle is one, and the goal is partial.
+    whole_cube: Option<cube3::Adapter>,
     searcher: Searcher,
     portfolio: OnceLock<Portfolio>,
     bits: OnceLock<f64>,
@@ -67,9 +70,12 @@ impl Solver {
     /// A solver that has not yet prepared anything.
     pub fn new(problem: Arc<Problem>, options: SolveOptions) -> Self {
         let cube = cube3::Adapter::new(&problem, &options.resources);
+        let whole = || Arc::new(problem.with_goal(Goal::solved(problem.definition())));
+        let whole_cube =
+            problem.goal().is_partial().then(|| cube3::Adapter::new(&whole(), &options.resources)).flatten();
         let searcher = Searcher::new(problem.clone(), options.metric, options.resources.clone());
         let (portfolio, bits, fixed_frame) = Default::default();
-        Self { problem, options, cube, searcher, portfolio, bits, fixed_frame }
+        Self { problem, options, cube, whole_cube, searcher, portfolio, bits, fixed_frame }
     }
 
     /// Whether one position keeps every thread busy. If not, a batch gains by solving several at once.
@@ -116,10 +122,40 @@ impl Solver {
             Outcome::Stopped { lower_bound, .. } => lower_bound,
             Outcome::Unreachable(why) => return Err(why.into()),
         };
+        if let Some(steps) = descent::descend(&self.problem, &cases, control) {
+            let choices = self.problem.moves().steps(Metric::Half).len() as f64;
+            // No other method comes near the counting bound, so none could better a fraction of it.
+            if steps.len() as f64 <= self.bits() / choices.log2() / 2.0 {
+                let merger = merging::Merger::new(self.problem.definition(), self.problem.moves(), metric);
+                return Ok(self.replayed(state, lead, merger.merged(steps))?.bounded_by(lower_bound));
+            }
+        }
+        let by_whole = self.by_whole_cube(state, lead, &cases, control);
         let time = time.saturating_sub(started.elapsed());
         let task = Task { state: &state.then(&self.problem.goal().free_turns()[lead].effect), cases };
         let steps = self.portfolio(control)?.best_within(&task, time, (max_length, lower_bound), control)?;
-        Ok(self.replayed(state, lead, steps)?.bounded_by(lower_bound))
+        let found = self.replayed(state, lead, steps)?;
+        Ok(by_whole.filter(|other| other.length() < found.length()).unwrap_or(found).bounded_by(lower_bound))
+    }
+
+    /// For a partial goal on a 3x3x3: the start of a solution of the whole cube, as it is or with its hidden pieces chosen.
+    fn by_whole_cube(
+        &self,
+        state: &State,
+        lead: usize,
+        cases: &[Case],
+        control: &Control,
+    ) -> Option<Solution> {
+        let (problem, cube) = (&self.problem, self.whole_cube.as_ref()?);
+        let start = state.then(&problem.goal().free_turns()[lead].effect);
+        let needed = problem.structure(cases[0].target).lift(&cases[0].start).ok()?;
+        let effort = cube3::Effort { metric: self.options.metric, ..cube3::Effort::default() };
+        let solve = |whole: State| {
+            let steps = cube.solve(&whole, effort, control)?.steps?;
+            (0..=steps.len()).find_map(|length| self.replayed(state, lead, steps[..length].to_vec()).ok())
+        };
+        let wholes = [start, problem.definition().solved().then(&needed.inverse())];
+        wholes.into_iter().filter_map(solve).min_by_key(Solution::length)
     }
 
     /// Moves that make `state` from solved. They depend on no clock, thread count or cache.
@@ -128,8 +164,7 @@ impl Solver {
             Some(steps) => steps?,
             None => {
                 // Ending in whichever orientation is easiest would favour some positions.
-                let fixed =
-                    || self.problem.with_goal(Goal::new(self.problem.definition(), Vec::new(), None, true));
+                let fixed = || self.problem.with_goal(Goal::solved_in_fixed_frame(self.problem.definition()));
                 let solver =
                     once(&self.fixed_frame, || Box::new(Self::new(Arc::new(fixed()), self.options.clone())));
                 self.problem.moves().inverse(&solver.repeatable(state, control)?)

@@ -7,6 +7,7 @@
 
 mod action;
 mod count;
+mod diagnosis;
 mod explain;
 mod giants;
 mod laws;
@@ -17,8 +18,10 @@ mod sequences;
 
 pub(crate) use action::{Action, piece_cycles, signature};
 pub use count::{Count, Factors, Sizes};
+pub use diagnosis::Unreachable;
 pub use explain::{Explanation, TrackFactor};
-pub use problem::{Problem, Unreachable};
+pub use problem::Problem;
+pub(crate) use problem::Route;
 pub use sequences::{CanonicalSequences, canonical_sequences};
 
 use crate::chain::Matcher;

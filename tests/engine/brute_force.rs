@@ -95,7 +95,7 @@ fn membership_agrees_with_a_full_list() {
         ("helicopter", "UF,UR,FR", "UF,UR"),
     ] {
         let (larger, smaller) = (with_moves(name, all), with_moves(name, some));
-        let problem = smaller.problem(Goal::new(smaller.definition(), Vec::new(), None, true));
+        let problem = smaller.problem(Goal::solved_in_fixed_frame(smaller.definition()));
         let members = patterns(&smaller);
         let others = patterns(&larger);
         assert!(others.len() > members.len());

@@ -8,6 +8,7 @@ mod catalog;
 mod counts;
 mod descriptions;
 mod files;
+mod goals;
 mod limits;
 mod options;
 mod positions;

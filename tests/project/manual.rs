@@ -26,8 +26,11 @@ fn the_commands_of_the_manual_print_what_it_shows() {
     for path in [files_under("README.md", "md"), files_under("docs", "md")].concat() {
         let (page, folder) = (fs::read_to_string(&path).unwrap(), tempfile::tempdir().unwrap());
         for (command, shown) in examples(&page) {
-            let mut shell = Command::new("sh");
-            shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(&folder).stdin(Stdio::null());
+            let mut shell = Command::new("bash");
+            shell
+                .args(["-o", "pipefail", "-c", &format!("exec 2>&1; {command}")])
+                .current_dir(&folder)
+                .stdin(Stdio::null());
             let output = shell
                 .env("PATH", &search_path)
                 .env("POLYTWIST_CACHE", folder.path().join("cache"))

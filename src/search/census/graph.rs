@@ -50,7 +50,7 @@ impl Graph {
             |target: &State| rotations.iter().map(|rotation| target.then(rotation)).collect::<Vec<_>>();
         let mut seen = FxHashSet::default();
         let mut seeds: Vec<State> = (goal.targets().iter().flat_map(held_ways))
-            .filter(|seed| seen.insert(seed.clone()) && goal.is_met(seed) && is_reachable(seed))
+            .filter(|seed| seen.insert(seed.clone()) && is_reachable(seed))
             .collect();
         if seeds.is_empty() {
             // Membership was too hard to decide, but the target is its own.

@@ -76,6 +76,7 @@ impl Census {
         max_depth: Option<usize>,
         control: &Control,
     ) -> Result<Self, Error> {
+        let problem = Arc::new(problem.with_goal(problem.goal().in_one_colouring(problem.definition())));
         let sequences = Sequences::new(problem.definition(), problem.moves(), metric);
         let graph = Graph::new(&problem, &sequences);
         let memory = resources.memory as f64;
