@@ -35,6 +35,18 @@ pub struct Noted<T> {
     pub notes: Vec<Note>,
 }
 
+impl<T> Noted<T> {
+    /// Something of which there is nothing to tell.
+    pub(crate) fn plain(value: T) -> Self {
+        Self { value, notes: Vec::new() }
+    }
+
+    /// Converts the value, and keeps the notes.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Noted<U> {
+        Noted { value: convert(self.value), notes: self.notes }
+    }
+}
+
 /// Attaches a place to a fault.
 pub(crate) trait At: Sized {
     fn at<E: From<Self>>(self, span: Span) -> Located<E> {
@@ -61,6 +73,10 @@ pub(crate) fn span_of(part: &str, whole: &str) -> Span {
 pub(crate) fn is_blank(symbol: char) -> bool {
     symbol.is_whitespace()
         || matches!(symbol, '\u{ad}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+pub(crate) fn is_line_break(symbol: char) -> bool {
+    matches!(symbol, '\n' | '\r' | '\u{2028}')
 }
 
 /// The plain character for which a typographic look-alike stands.

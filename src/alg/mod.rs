@@ -5,9 +5,9 @@ mod parse;
 use std::fmt;
 
 pub use parse::SyntaxError;
-pub(crate) use parse::{Word, parse, read_amount};
+pub(crate) use parse::{Word, has_punctuation, parse, read_amount};
 
-use crate::text::Span;
+use crate::text::{Span, plain};
 
 /// Moves and groups, in order.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,7 +60,11 @@ impl Brackets {
 impl<M> Group<M> {
     /// The number of moves when written out, or `u64::MAX`. `cost` is that of one move.
     pub fn length(&self, cost: &impl Fn(&M) -> u64) -> u64 {
-        let lengths = [self.first.length(cost), self.second.length(cost)];
+        self.length_from([self.first.length(cost), self.second.length(cost)])
+    }
+
+    /// Like [`Self::length`], from the lengths of the two parts.
+    pub fn length_from(&self, lengths: [u64; 2]) -> u64 {
         let parts = self.brackets.parts().iter();
         let once = parts.fold(0, |sum: u64, &(second, _)| sum.saturating_add(lengths[usize::from(second)]));
         once.saturating_mul(self.repeat.unsigned_abs())
@@ -137,6 +141,12 @@ impl<M> Tree<M> {
     }
 }
 
+/// The number in a word such as `x3` or `×3`, which may repeat the bracket before it.
+pub fn spaced_repeat(word: &str) -> Option<i64> {
+    let digits = word.strip_prefix(|symbol| matches!(plain(symbol), 'x' | 'X' | '*'))?;
+    read_amount(digits).filter(|&times| times > 0 && !digits.is_empty())
+}
+
 /// Prints an amount as SiGN does: nothing for 1, `'` for -1, `2'` for -2.
 pub struct Amount(pub i64);
 
@@ -154,6 +164,14 @@ impl<M: fmt::Display> fmt::Display for Tree<M> {
         for (index, node) in self.0.iter().enumerate() {
             formatter.write_str(if index > 0 { " " } else { "" })?;
             match node {
+                // Straight after a bracket, `x3` would be read as a repeat.
+                Node::Move(turn)
+                    if index > 0
+                        && matches!(self.0[index - 1], Node::Group(_))
+                        && spaced_repeat(&turn.to_string()).is_some_and(|times| times > 2) =>
+                {
+                    write!(formatter, ". {turn}")?
+                }
                 Node::Move(turn) => turn.fmt(formatter)?,
                 Node::Group(group) => {
                     let (first, second, repeat) = (&group.first, &group.second, Amount(group.repeat));

@@ -48,5 +48,5 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
     for (_, rewrite) in rewrites.into_iter().filter(|(is_asked, _)| *is_asked) {
         alg = rewrite(definition, &alg).map_err(Error::from)?;
     }
-    session.print(&AlgReport::new(definition, &alg, args.metric.get()))
+    session.print(&AlgReport::new(&puzzle, &alg, args.metric.get()))
 }

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use super::words::{Reader, Written};
+use super::spelling::{Suffixes, is_count};
+use super::words::Written;
 use super::{Definition, MAX_EXPANDED_LENGTH, Turn};
-use crate::alg::{self, Group, Node, SyntaxError, Tree, Word};
+use crate::alg::{Brackets, Group, Node, SyntaxError, Tree};
 use crate::perm::{Point, Transform};
-use crate::text::{Located, Suggestion};
+use crate::text::Suggestion;
 
 /// A sequence of one puzzle's moves, with its brackets. It prints as SiGN.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,7 +19,7 @@ pub enum Dialect {
     /// `r` is the outer two slices.
     #[default]
     Sign,
-    /// `r` is the second slice alone, and `Rr` the outer two.
+    /// `r` is the second slice alone.
     Old,
 }
 
@@ -37,59 +38,42 @@ pub enum AlgError {
     LoneAmount { amount: String, meant: String },
     #[error("this could be `{one}` or `{other}`; add a space to say which")]
     Ambiguous { one: String, other: String },
+    #[error("`{name}` could be the rotation `{rotation}` or the corner `{corner}`; write one of those")]
+    RotationOrCorner { name: String, rotation: String, corner: String },
     #[error("written out, this alg has more than {MAX_EXPANDED_LENGTH} moves")]
     TooLong,
     #[error("a puzzle read from a file has no left and right to mirror")]
     NoMirror,
+    #[error("the mirror image of this alg takes pieces to an orbit that is left out")]
+    MirrorMixesOrbits,
 }
 
 impl fmt::Display for Alg {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
-
-/// Says whether a node is a solver's note of the length, such as `(21f)`, `(17f*)` or `(20h, 26q)`.
-fn length_note<'a>(node: &'a Node<Word<'a>>) -> Option<&'a Word<'a>> {
-    let Node::Group(group) = node else { return None };
-    let is_count = |word: &Word<'_>| {
-        let unit = word.text.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
-        unit.len() < word.text.len()
-            && matches!(unit.trim_end_matches('*'), "" | "f" | "q" | "h" | "s" | "htm" | "qtm")
-    };
-    let is_unit = |word: &Word<'_>| {
-        ["moves", "move", "htm", "qtm", "stm", "etm", "obtm"].contains(&&*word.text.to_lowercase())
-    };
-    match (&group.first.0[..], &group.second.0[..]) {
-        _ if group.repeat != 1 => None,
-        ([Node::Move(count)], []) if is_count(count) => Some(count),
-        ([Node::Move(count)], [Node::Move(other)]) if is_count(count) && is_count(other) => Some(count),
-        ([Node::Move(count), Node::Move(unit)], []) if is_count(count) && is_unit(unit) => Some(unit),
-        _ => None,
+        let text = self.0.to_string();
+        // A last `(3f)` could be read as a count of the moves before it.
+        if let Some(Node::Group(group)) = self.0.0.last()
+            && let ([Node::Move(written)], Brackets::Plain, 1) = (&group.first.0[..], group.brackets, group.repeat)
+            && written.family.suffixes == Suffixes::Sign
+            && is_count(&written.to_string())
+        {
+            return write!(formatter, "{}1)", &text[..text.len() - 1]);
+        }
+        formatter.write_str(&text)
     }
 }
 
 impl Definition {
-    /// Reads an alg as people type or paste it.
-    pub fn read_alg(&self, text: &str, dialect: Dialect) -> Result<Alg, Located<AlgError>> {
-        let mut syntax = alg::parse(text).map_err(|error| error.within(0))?;
-        let mut reader = Reader::new(self, dialect);
-        if syntax.normal.0.last().and_then(length_note).is_some_and(|word| reader.read(word).is_err()) {
-            syntax.normal.0.pop();
-        }
-        let mut resolve = |word: &Word<'_>, nodes: &mut Vec<Node<Written>>| {
-            nodes.extend(reader.read(word)?.iter().cloned().map(Node::Move));
-            Ok(())
-        };
-        let mut tree = syntax.normal.try_map(&mut resolve)?;
-        let on_inverse = Alg(syntax.on_inverse.try_map(&mut resolve)?);
-        tree.0.extend(on_inverse.inverse().0.0);
-        Ok(Alg(tree))
-    }
-
     /// The effect of an alg that was read for this puzzle. Large repeats are taken as powers.
     pub fn effect(&self, alg: &Alg) -> Transform {
         self.tree_effect(&alg.0)
+    }
+
+    /// Where `turns` made `times` times take each point that moves, in a form that can be compared.
+    pub(super) fn arrows_of(&self, turns: &[Turn], times: i64) -> Vec<(Point, Point)> {
+        let mut arrows: Vec<(Point, Point)> = self.cycles_of(turns, times).arrows().collect();
+        arrows.sort_unstable();
+        arrows
     }
 
     /// The turns of an alg written out, unless there are more than `limit`.
@@ -157,6 +141,18 @@ impl Definition {
 }
 
 impl Alg {
+    /// This alg, and then `next`.
+    #[must_use]
+    pub fn then(mut self, next: Self) -> Self {
+        self.0.0.extend(next.0.0);
+        self
+    }
+
+    /// Says whether it has no moves.
+    pub fn is_empty(&self) -> bool {
+        self.0.0.is_empty()
+    }
+
     /// The alg that undoes this one.
     #[must_use]
     pub fn inverse(&self) -> Self {

@@ -3,17 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::notation::{Family, Spelling};
-use super::words::{Reader, Written};
+use super::notation::Family;
+use super::words::Written;
 use super::{AlgError, Definition, Dialect, Move, MoveSet, PieceKind, Turn};
-use crate::alg::Word;
 use crate::perm::{Cycles, Point};
-use crate::text::{At, Located, list_items, span_of};
+use crate::text::{At, Located};
 
 /// Which moves a puzzle has. The default is each slice but the middle one, named from the nearer end.
 #[derive(Clone, Debug, Default)]
 pub struct MoveChoice {
-    /// Only these moves, separated by commas or spaces: `"U,R,F2"`.
+    /// Only these moves: `"U,R,F2"` or `"U R F2"`. Between commas, a move may be an alg.
     pub list: Option<String>,
     /// The middle slices too.
     pub middle_slices: bool,
@@ -36,8 +35,10 @@ pub enum ChoiceError {
     Move(#[from] AlgError),
     #[error("the list of moves is empty; write it as `U,R,F2`")]
     EmptyList,
-    #[error("each item of the list is one move; put commas between them")]
+    #[error("each item of the list is one move or one alg; put commas between moves, or spaces within an alg")]
     NotOneMove,
+    #[error("an alg that is one move of the list may have at most {0} moves")]
+    AlgTooLong(usize),
     #[error("this move must be made more than {} times to do nothing", MoveSet::MAX_ORDER)]
     OrderTooHigh,
     #[error("a puzzle may have at most {} moves", MoveSet::MAX_MOVES)]
@@ -74,30 +75,6 @@ impl Definition {
             (turn.written.family.turns.first().map(|first| first.axis), turn.is_rotation)
         });
         Ok(MoveSet(moves))
-    }
-
-    fn listed_moves(&self, list: &str, dialect: Dialect) -> Result<Vec<Move>, Located<ChoiceError>> {
-        let mut reader = Reader::new(self, dialect);
-        let mut moves: Vec<Move> = Vec::new();
-        for text in list_items(list) {
-            let word = Word { text, start: span_of(text, list).start, lead: "" };
-            let [written] = reader.read(&word).map_err(|error| error.within(0))? else {
-                return Err(ChoiceError::NotOneMove.at(word.span()));
-            };
-            let turn = self
-                .new_move(written.to_string(), written.clone())
-                .ok_or_else(|| ChoiceError::OrderTooHigh.at(word.span()))?;
-            if moves.len() > MoveSet::MAX_MOVES {
-                return Err(ChoiceError::TooManyMoves.at(word.span()));
-            }
-            if !moves.iter().any(|known| known.name == turn.name) {
-                moves.push(turn);
-            }
-        }
-        moves.sort_by_key(|turn| {
-            turn.written.family.turns.first().map(|first| (first.slices.start, first.slices.end))
-        });
-        if moves.is_empty() { Err(ChoiceError::EmptyList.at(0..list.len())) } else { Ok(moves) }
     }
 
     fn default_moves(&self, choice: &MoveChoice, dialect: Dialect) -> Result<Vec<Move>, ChoiceError> {
@@ -206,17 +183,12 @@ impl Definition {
             arrows.sort_unstable();
             arrows
         };
-        let both_ways = |turn: &Move| {
-            [1, -1].map(|way| {
-                arrows(&self.cycles_of(&turn.written.family.turns, way * turn.written.amount), &|point| point)
-            })
-        };
+        let both_ways =
+            |turn: &Move| [1, -1].map(|way| self.arrows_of(&turn.written.family.turns, way * turn.written.amount));
         let known: Vec<_> = kept.iter().flat_map(both_ways).collect();
         let rotation = |amount: i64| {
-            self.new_move(
-                Spelling(&family.name, amount).to_string(),
-                Written { family: family.clone(), amount },
-            )
+            let written = Written { family: family.clone(), amount };
+            self.new_move(written.to_string(), written)
         };
         let preserves = |rotation: &Move| {
             let image = rotation.cycles.to_transform(self.points());

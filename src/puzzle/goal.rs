@@ -145,7 +145,7 @@ impl Goal {
                 free.apply(&[step], effect.sources_mut());
                 if self.free_turns.iter().all(|known| known.effect != effect) {
                     words.push([&word[..], &[step]].concat());
-                    let text = format!("({})", free.write(&words[words.len() - 1]));
+                    let text = free.write_in_brackets(&words[words.len() - 1]);
                     self.free_turns.push(FreeTurn { text, effect });
                 }
                 (words.len() <= Self::MAX_FREE_TURNS).then_some(())?;

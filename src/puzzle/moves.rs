@@ -4,10 +4,11 @@ use std::fmt::Write;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::notation::{Spelling, shortest_amount};
+use super::notation::shortest_amount;
+use super::spelling::Spelling;
 use super::words::Written;
 use super::{Alg, Definition, State};
-use crate::alg::{Node, Tree};
+use crate::alg::{Brackets, Group, Node, Tree};
 use crate::perm::Cycles;
 
 /// How the length of a solution is counted.
@@ -25,6 +26,8 @@ pub enum Metric {
 pub struct Move {
     pub(super) name: String,
     pub(super) written: Written,
+    /// If the move is an alg, that alg in its brackets.
+    pub(super) body: Option<Arc<Group<Written>>>,
     /// The order of the name without its amount: 4 for a cube's `R2`.
     pub(super) family_order: usize,
     pub(super) order: usize,
@@ -105,6 +108,7 @@ impl Definition {
             cycles,
             is_rotation: written.family.turns.iter().all(|turn| self.is_rotation(turn)),
             written,
+            body: None,
         })
     }
 }
@@ -171,22 +175,34 @@ impl MoveSet {
         state
     }
 
-    /// A sequence in SiGN.
+    /// A sequence as text that reads back as the same moves.
     pub fn write(&self, steps: &[Step]) -> String {
         let mut text = String::new();
         for &step in steps {
             let (turn, gap) = (self.of(step), if text.is_empty() { "" } else { " " });
+            let spelling = Spelling { amount: turn.amount(step.power), ..turn.written.spelling() };
             // Writing to a string cannot fail.
-            let _ = write!(text, "{gap}{}", Spelling(&turn.written.family.name, turn.amount(step.power)));
+            let _ = write!(text, "{gap}{spelling}");
         }
         text
+    }
+
+    /// A sequence in brackets, as free turns are printed.
+    pub(crate) fn write_in_brackets(&self, steps: &[Step]) -> String {
+        let (first, second) = (self.alg(steps).0, Tree::default());
+        let group = Group { brackets: Brackets::Plain, first, second, repeat: 1, span: 0..0 };
+        Alg(Tree(vec![Node::Group(Box::new(group))])).to_string()
     }
 
     /// A sequence as an alg.
     pub fn alg(&self, steps: &[Step]) -> Alg {
         let written = |&step: &Step| {
             let turn = self.of(step);
-            Node::Move(Written { family: Arc::clone(&turn.written.family), amount: turn.amount(step.power) })
+            let amount = turn.amount(step.power);
+            match &turn.body {
+                Some(body) => Node::Group(Box::new(Group { repeat: amount, ..Group::clone(body) })),
+                None => Node::Move(Written { family: Arc::clone(&turn.written.family), amount }),
+            }
         };
         Alg(Tree(steps.iter().map(written).collect()))
     }

@@ -1,12 +1,11 @@
 //! SiGN: the meaning of a move's name without its amount, and the name of a turn.
 
-use std::fmt;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::spelling::Suffixes;
 use super::{Definition, Dialect, Turn};
-use crate::alg::Amount;
 
 /// The names that a puzzle gives to its faces, grips and moves.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +15,8 @@ pub struct Notation {
     pub grips: Vec<Grip>,
     /// Names that are not built from a grip: `M`, `x`, `R++`, and all moves of a file.
     pub fixed: FxHashMap<String, Vec<Turn>>,
+    /// Where the mirror takes each face, for a puzzle that has lost the mirror images of some pieces.
+    pub mirrored_faces: Option<Vec<u8>>,
 }
 
 /// A face, edge or vertex, as one end of an axis.
@@ -35,29 +36,13 @@ pub struct Family {
     pub turns: Vec<Turn>,
     /// Whether the default move set has it, spelt the usual way.
     pub is_default: bool,
+    pub suffixes: Suffixes,
 }
 
 /// Why a name is no move.
 pub enum Misreading {
     Unknown,
     NoSuchSlice { grip: String, asked: u64, available: usize },
-}
-
-/// Prints a name and an amount so that they read back the same.
-pub struct Spelling<'a>(pub &'a str, pub i64);
-
-impl fmt::Display for Spelling<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(name, amount) = *self;
-        match (name.strip_suffix("++"), name.strip_suffix("--")) {
-            (Some(face), _) if amount == -1 => write!(formatter, "{face}--"),
-            (_, Some(face)) if amount == -1 => write!(formatter, "{face}++"),
-            _ if amount == 1 || name.ends_with(char::is_alphabetic) => {
-                write!(formatter, "{name}{}", Amount(amount))
-            }
-            _ => write!(formatter, "({name}){}", Amount(amount)),
-        }
-    }
 }
 
 /// The amount of least size that turns as far as `amount` does, clockwise where both are equal.
@@ -119,6 +104,11 @@ pub fn face_mask(faces: &[u8]) -> u32 {
     faces.iter().fold(0, |mask, face| mask | 1 << face)
 }
 
+/// Older sheets write the outer two slices as `Rr`.
+pub fn is_pair(name: &str) -> bool {
+    matches!(name.as_bytes(), [outer @ b'A'..=b'Z', inner] if outer.to_ascii_lowercase() == *inner)
+}
+
 /// Splits `2-3r` into its first slice, its last slice and the rest.
 fn split_prefix(name: &str) -> Option<(Option<u64>, Option<u64>, &str)> {
     fn number(text: &str) -> (Option<u64>, &str) {
@@ -156,7 +146,7 @@ impl Definition {
             (first, last) => format!("{first}-{last}{block}"),
         };
         let is_default = slices.len() == 1 && 2 * slices.end <= count;
-        Family { name, turns: vec![self.turn_from(grip, slices)], is_default }
+        Family { name, turns: vec![self.turn_from(grip, slices)], is_default, suffixes: Suffixes::Sign }
     }
 
     /// Like [`Self::family_from`], with `Rw` for `r` where the dialect would read `r` as another move.
@@ -182,15 +172,13 @@ impl Definition {
                 name: name.into(),
                 turns: turns.clone(),
                 is_default: turns.iter().all(is_move_of_file),
+                suffixes: self.suffixes_of(name, turns),
             });
         }
         let (first, last, body) = split_prefix(name).ok_or(Misreading::Unknown)?;
         let (body, suffix) = body.split_at(body.len() - usize::from(body.ends_with(['v', 'w'])));
         let capitals = body.to_ascii_uppercase();
-        // Older sheets write the outer two slices as `Rr`.
-        let is_pair = body.len() == 2
-            && body == name
-            && body.get(1..).is_some_and(|inner| inner != &capitals[1..] && capitals[1..] == body[..1]);
+        let is_pair = is_pair(name);
         let is_lower = body != capitals;
         if is_lower && !is_pair && body != body.to_ascii_lowercase() {
             return Err(Misreading::Unknown);
@@ -201,8 +189,8 @@ impl Definition {
         let whole = grips.iter().find(|&&grip| suffix == "v" && !self.axes[grip / 2].slices.is_empty());
         let grip = *cut.or(whole).ok_or(Misreading::Unknown)?;
         let count = self.axes[grip / 2].slices.len();
-        if self.is_old(grip, dialect) && (is_pair || (is_lower && body == name)) {
-            return Ok(self.family_in(dialect, grip, usize::from(!is_pair)..2));
+        if self.is_old(grip, if is_pair { Dialect::Old } else { dialect }) && is_lower && body == name {
+            return Ok(self.family_in(Dialect::Old, grip, usize::from(!is_pair)..2));
         }
         let is_block = suffix == "w" || is_lower != self.notation.grips[grip].swaps_case;
         let (from, to) = match (first, last) {

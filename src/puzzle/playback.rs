@@ -63,8 +63,9 @@ impl Definition {
         let read = |text: &str| self.read_alg(text, dialect).ok();
         let length = |alg: &Alg| alg.0.length(&|_| 1);
         let joined = format!("{text} {more}");
-        // A comment at the end would swallow the moves.
-        if read(&joined).as_ref().map(length) == read(text).as_ref().map(length) {
+        // A comment or a colon on the last line would take the moves in, and a note of the length would be a move.
+        let apart = read(text).zip(read(more)).map(|(alg, more)| alg.then(more).to_string());
+        if apart.is_none() || read(&joined).map(|alg| alg.to_string()) != apart {
             return format!("{text}\n{more}").trim().into();
         }
         let (before, last) =

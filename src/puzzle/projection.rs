@@ -119,6 +119,7 @@ impl Projection {
         };
         let axes: Vec<Axis> = full.axes.iter().map(axis).collect();
         notation.fixed.retain(|_, turns| turns.iter().all(|turn| !axes[turn.axis].slices.is_empty()));
+        notation.mirrored_faces = full.mirrored_faces().map(<[u8]>::to_vec);
         let symmetry = |symmetry: &Symmetry| {
             Some(Symmetry { points: self.transform(&symmetry.points)?, faces: symmetry.faces.clone() })
         };
@@ -142,6 +143,7 @@ impl Projection {
                 cycles,
                 name: turn.name.clone(),
                 written: turn.written.clone(),
+                body: turn.body.clone(),
                 ..*turn
             })
         };

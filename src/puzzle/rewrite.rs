@@ -111,11 +111,16 @@ impl Definition {
         }
     }
 
+    /// Where the mirror that swaps left and right takes each face.
+    pub(super) fn mirrored_faces(&self) -> Option<&[u8]> {
+        self.mirror.as_ref().map(|mirror| &mirror.faces[..]).or(self.notation.mirrored_faces.as_deref())
+    }
+
     /// The alg as seen in a mirror that swaps left and right.
     pub fn mirror(&self, alg: &Alg) -> Result<Alg, AlgError> {
-        let mirror = self.mirror.as_ref().ok_or(AlgError::NoMirror)?;
+        let mirrored_faces = self.mirrored_faces().ok_or(AlgError::NoMirror)?;
         let grips = &self.notation.grips;
-        let mut known: FxHashMap<*const Family, Written> = FxHashMap::default();
+        let mut known: FxHashMap<*const Family, Option<Written>> = FxHashMap::default();
         let reflect = |family: &Arc<Family>| {
             let turn = &family.turns[0];
             let (side, count) = (usize::from(turn.amount < 0), self.axes[turn.axis].slices.len());
@@ -125,10 +130,13 @@ impl Definition {
                 count - turn.slices.end..count - turn.slices.start
             };
             let faces = grips[2 * turn.axis + side].faces;
-            let image = (mirror.faces.iter().enumerate())
+            let image = (mirrored_faces.iter().enumerate())
                 .fold(0, |image, (face, to)| image | (faces >> face & 1) << to);
             let grip =
                 grips.iter().position(|grip| grip.faces == image).expect("the mirror maps grips to grips");
+            if self.axes[grip / 2].slices.is_empty() {
+                return None;
+            }
             let mut reflected = self.family_from(grip, slices);
             if let Some(block) =
                 family.name.strip_suffix('w').map(|_| format!("{}w", reflected.name.to_uppercase()))
@@ -137,17 +145,18 @@ impl Definition {
             }
             let written = Written { family: Arc::new(reflected), amount: -turn.amount.abs() };
             let order = self.axes[turn.axis].order;
-            match self.amount_in(family, &written) {
+            Some(match self.amount_in(family, &written) {
                 Some(amount) if order > 2 => {
                     Written { family: family.clone(), amount: shortest_amount(amount, order) }
                 }
                 Some(_) => Written { family: family.clone(), amount: -1 },
                 None if self.is_rotation(turn) => self.whole_turn(&written.family.turns[0], written.amount),
                 None => written,
-            }
+            })
         };
         let tree = alg.0.try_map(&mut |written, nodes| {
             let unit = known.entry(Arc::as_ptr(&written.family)).or_insert_with(|| reflect(&written.family));
+            let unit = unit.as_ref().ok_or(AlgError::MirrorMixesOrbits)?;
             let amount = unit.amount * written.amount;
             let is_half_turn =
                 self.family_order(&unit.family).is_some_and(|order| order as i64 == 2 * amount.abs());

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::notation::{Family, Misreading, Spelling};
+use super::notation::{Family, Misreading, is_pair};
+use super::spelling::Spelling;
 use super::{AlgError, Definition, Dialect};
 use crate::alg::{SyntaxError, Word, read_amount};
-use crate::text::{At, Located, Suggestion, closest, excerpt, plain};
+use crate::text::{At, Located, Note, Suggestion, closest, excerpt, plain, sentence_list};
 
 /// No name built from a grip is longer, with its prefix and suffix.
 const LONGEST_SIGN_NAME: usize = 24;
@@ -20,9 +21,15 @@ pub struct Written {
     pub amount: i64,
 }
 
+impl Written {
+    pub fn spelling(&self) -> Spelling<'_> {
+        Spelling { name: &self.family.name, amount: self.amount, suffixes: &self.family.suffixes }
+    }
+}
+
 impl fmt::Display for Written {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Spelling(&self.family.name, self.amount).fmt(formatter)
+        self.spelling().fmt(formatter)
     }
 }
 
@@ -35,6 +42,22 @@ pub struct Reader<'a> {
     words: FxHashMap<String, Vec<Written>>,
     /// The last move read, to which an amount on its own probably belongs.
     previous: Option<Arc<Family>>,
+    /// The words that were several moves, each once.
+    split_words: Vec<String>,
+    notes: Vec<Note>,
+}
+
+fn is_amount(symbol: char) -> bool {
+    symbol == '\'' || symbol.is_ascii_digit()
+}
+
+/// A word's name and its amount.
+pub fn split_amount(word: &str) -> (&str, &str) {
+    word.split_at(word.trim_end_matches(is_amount).len())
+}
+
+fn spell(moves: &[Written]) -> String {
+    excerpt(&moves.iter().take(64).map(Written::to_string).collect::<Vec<_>>().join(" "))
 }
 
 /// Up to two ways to read a word as far as some place: the last move, where it starts, and which way led there.
@@ -51,6 +74,8 @@ impl<'a> Reader<'a> {
             families: FxHashMap::default(),
             words: FxHashMap::default(),
             previous: None,
+            split_words: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
@@ -58,6 +83,12 @@ impl<'a> Reader<'a> {
     pub fn read(&mut self, word: &Word<'_>) -> Result<&[Written], Located<AlgError>> {
         if !self.words.contains_key(word.text) {
             let moves = self.split(word)?;
+            for written in &moves {
+                self.check_wide_turn(written).map_err(|error| error.at(word.span()))?;
+            }
+            if moves.len() > 1 {
+                self.split_words.push(word.text.into());
+            }
             self.words.insert(word.text.into(), moves);
         }
         if !word.lead.is_empty() {
@@ -66,6 +97,70 @@ impl<'a> Reader<'a> {
         let moves = &self.words[word.text];
         self.previous = moves.last().map(|written| written.family.clone());
         Ok(moves)
+    }
+
+    /// Says whether a word has a reading, and keeps no record of it.
+    pub fn can_read(&mut self, word: &Word<'_>) -> bool {
+        self.split(word).is_ok()
+    }
+
+    /// Says whether any word so far was several moves.
+    pub fn has_split(&self) -> bool {
+        !self.split_words.is_empty()
+    }
+
+    /// What to tell of the words that were read. `text` is the whole alg.
+    pub fn into_notes(mut self, text: &str) -> Vec<Note> {
+        // An alg with no space at all is plainly meant to be split, unless it could be one move or a row of colours.
+        let is_plain = |word: &str| {
+            word.contains(|symbol| is_amount(plain(symbol)))
+                && self.words[word].len() > 2
+                && !text.trim().contains(char::is_whitespace)
+        };
+        let doubtful = self.split_words.iter().filter(|word| !is_plain(word));
+        let readings =
+            sentence_list(doubtful.map(|word| format!("`{}` as `{}`", excerpt(word), spell(&self.words[word]))));
+        if !readings.is_empty() {
+            self.notes.push(Note(format!("read {readings}")));
+        }
+        self.notes.extend(self.note_of_old_sheet());
+        self.notes
+    }
+
+    /// On a sheet that writes `Rr`, lower case alone is probably the second slice.
+    fn note_of_old_sheet(&self) -> Option<Note> {
+        let single_moves = || self.words.iter().filter(|(_, moves)| moves.len() == 1);
+        let pair = single_moves().map(|(word, _)| split_amount(word).0).filter(|name| is_pair(name)).min()?;
+        let is_wide = |name: &&String| {
+            matches!(name.as_bytes(), [b'a'..=b'z']) && !self.definition.notation.fixed.contains_key(*name)
+        };
+        let wide = single_moves().map(|(_, moves)| &moves[0].family.name).filter(is_wide).min()?;
+        Some(Note(format!(
+            "both `{pair}` and `{wide}` are read as two slices; in the old notation, `{wide}` is `2{}`",
+            wide.to_uppercase()
+        )))
+    }
+
+    /// Lower case turns two slices, which may be all. At a corner, other notations give it to the corner alone.
+    fn check_wide_turn(&mut self, written: &Written) -> Result<(), AlgError> {
+        let (definition, name) = (self.definition, &written.family.name);
+        let [turn] = &written.family.turns[..] else { return Ok(()) };
+        let is_bare = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') && !name.ends_with('w');
+        if !is_bare || !definition.is_rotation(turn) || definition.notation.fixed.contains_key(name) {
+            return Ok(());
+        }
+        let grip = &definition.notation.grips[2 * turn.axis + usize::from(turn.amount < 0)];
+        if grip.faces.count_ones() >= 3 {
+            let spelt = |name: &str| Spelling::in_sign(name, written.amount).to_string();
+            let (rotation, corner) = (spelt(&format!("{}v", grip.name)), spelt(&grip.name));
+            return Err(AlgError::RotationOrCorner { name: written.to_string(), rotation, corner });
+        }
+        let rotation = definition.whole_turn(turn, 1);
+        let note = Note(format!("`{name}` turns both slices of this puzzle, so it is the rotation `{rotation}`"));
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+        Ok(())
     }
 
     /// Refuses `(R U)2F` where `2F` is as likely a move as `F`.
@@ -86,21 +181,24 @@ impl<'a> Reader<'a> {
         let mut text: String =
             word.text.chars().map(|symbol| if is_as_typed { symbol } else { plain(symbol) }).collect();
         // A word processor makes one long dash of the two hyphens in `D--`.
-        if !is_as_typed && word.text.ends_with(['–', '—']) && !text.ends_with("--") {
+        if !is_as_typed && word.text.ends_with(['–', '—']) && self.family(&format!("{text}-")).is_some() {
             text.push('-');
         }
-        // The longest name wins, so that a file's own `R2` is not read as its `R` twice.
-        if let Some((whole, _)) = self.moves_at(&text, 0).into_iter().rfind(|(_, end)| *end == text.len()) {
+        if let Some(whole) = self.whole_move(&text) {
             return Ok(vec![whole]);
         }
-        let (mut readings, _) = self.readings(&text, true);
-        let mut reached = text.len();
-        if readings.is_empty() {
-            (readings, reached) = self.readings(&text, false);
+        if let Some(meant) = self.in_other_case(&text) {
+            let nearest = Suggestion(Some(meant));
+            return Err(AlgError::UnknownMove { name: excerpt(&text), nearest }.at(word.span()));
         }
-        let spell = |moves: &[Written]| {
-            excerpt(&moves.iter().take(64).map(Written::to_string).collect::<Vec<_>>().join(" "))
-        };
+        let (mut readings, reached) = self.best_readings(&text);
+        if readings.is_empty() {
+            let primed = self.with_primes(&text);
+            readings = match self.whole_move(&primed) {
+                Some(whole) => vec![vec![whole]],
+                None => self.best_readings(&primed).0,
+            };
+        }
         match &readings[..] {
             [] => Err(self.explain(word, &text, reached)),
             [one, other] => {
@@ -111,6 +209,42 @@ impl<'a> Reader<'a> {
             }
             _ => Ok(readings.remove(0)),
         }
+    }
+
+    /// The longest name wins, so that a file's own `R2` is not read as its `R` twice.
+    fn whole_move(&mut self, text: &str) -> Option<Written> {
+        self.moves_at(text, 0).into_iter().rfind(|(_, end)| *end == text.len()).map(|(whole, _)| whole)
+    }
+
+    /// The move that a word would be, but for its letter case.
+    fn in_other_case(&mut self, text: &str) -> Option<String> {
+        let (name, amount) = split_amount(text);
+        if name.len() > self.longest_name {
+            return None;
+        }
+        let (body, last) = name.split_at(name.char_indices().last()?.0);
+        let mut names = vec![name.to_uppercase(), body.to_uppercase() + &last.to_lowercase(), name.to_lowercase()];
+        let fixed = self.definition.notation.fixed.keys();
+        names.extend(fixed.filter(|other| other.eq_ignore_ascii_case(name)).min().cloned());
+        let meant = names.into_iter().find(|other| other != name && self.family(other).is_some())?;
+        Some(meant + amount)
+    }
+
+    /// A word with primes in place of the `i` of `Fi` and the last `-` of `R-`.
+    fn with_primes(&mut self, text: &str) -> String {
+        let mut primed = if self.family("i").is_none() { text.replace('i', "'") } else { text.into() };
+        // Where `D--` is a move, `D-` is as likely a slip for it.
+        if text.ends_with('-') && self.family(&format!("{text}-")).is_none() {
+            primed.pop();
+            primed.push('\'');
+        }
+        primed
+    }
+
+    /// The readings that keep to the default moves, or else any.
+    fn best_readings(&mut self, text: &str) -> (Vec<Vec<Written>>, usize) {
+        let usual = self.readings(text, true);
+        if usual.0.is_empty() { self.readings(text, false) } else { usual }
     }
 
     /// At most two readings, and the farthest place that any start of a reading reached.
@@ -179,7 +313,6 @@ impl<'a> Reader<'a> {
 
     /// Says why `text` cannot be read past `reached`.
     fn explain(&self, word: &Word<'_>, text: &str, reached: usize) -> Located<AlgError> {
-        let is_amount = |symbol: char| symbol == '\'' || symbol.is_ascii_digit();
         let rest = &text[reached..];
         let follows_digit = text[..reached].ends_with(|symbol: char| symbol.is_ascii_digit());
         if follows_digit && rest.starts_with(|symbol: char| symbol.is_ascii_digit()) {
@@ -193,7 +326,7 @@ impl<'a> Reader<'a> {
         let name = shown.trim_end_matches(is_amount);
         if name.is_empty() && !self.definition.notation.fixed.keys().any(|name| name.starts_with(is_amount)) {
             let turn = self.previous.as_ref().map_or("U", |family| &family.name);
-            let meant = Spelling(turn, read_amount(shown).unwrap_or(-1)).to_string();
+            let meant = Spelling::in_sign(turn, read_amount(shown).unwrap_or(-1)).to_string();
             return AlgError::LoneAmount { amount: excerpt(shown), meant }.at(span);
         }
         if let Err(Misreading::NoSuchSlice { grip, asked, available }) =
@@ -204,21 +337,18 @@ impl<'a> Reader<'a> {
         }
         let amount = &shown[name.len()..];
         let nearest = self.nearest_name(if name.is_empty() { shown } else { name });
-        let with_amount = |name: String| Spelling(&name, read_amount(amount).unwrap_or(1)).to_string();
+        let with_amount = |name: String| Spelling::in_sign(&name, read_amount(amount).unwrap_or(1)).to_string();
         let nearest = Suggestion(if name.is_empty() { nearest } else { nearest.map(with_amount) });
         AlgError::UnknownMove { name: excerpt(shown), nearest }.at(span)
     }
 
     fn nearest_name(&self, name: &str) -> Option<String> {
-        let is_move = |name: &String| self.definition.read_family(name, self.dialect).is_ok();
-        let suffixed =
-            name.strip_suffix(['W', 'V']).map(|body| body.to_owned() + &name[body.len()..].to_lowercase());
         let notation = &self.definition.notation;
         let grips =
             notation.grips.iter().enumerate().filter(|(grip, _)| self.definition.axes[grip / 2].is_cut);
         let mut fixed: Vec<&String> = notation.fixed.keys().collect();
         fixed.sort();
         let names = grips.map(|(_, grip)| &grip.name).chain(fixed);
-        suffixed.filter(is_move).or_else(|| closest(name, names).map(|(_, name)| name.clone()))
+        closest(name, names).map(|(_, name)| name.clone())
     }
 }

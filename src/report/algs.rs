@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::puzzle::{Alg, Definition, Metric};
+use crate::catalog::Puzzle;
+use crate::puzzle::{Alg, Metric};
 
 /// An alg, with its length in the usual metrics.
 #[derive(Debug, Serialize)]
@@ -12,6 +13,9 @@ pub struct AlgReport {
     alg: String,
     length: u64,
     metrics: Metrics,
+    /// Whether `length` is what STM or QSTM gives.
+    #[serde(skip)]
+    is_customary: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -24,12 +28,14 @@ struct Metrics {
 }
 
 impl AlgReport {
-    /// `length` counts any slice or block as one move, in `metric`. Rotations are free.
-    pub fn new(definition: &Definition, alg: &Alg, metric: Metric) -> Self {
-        let lengths = definition.lengths(alg);
+    /// `length` is counted as in a solution: in steps of the puzzle's selected moves, in `metric`.
+    pub fn new(puzzle: &Puzzle, alg: &Alg, metric: Metric) -> Self {
+        let lengths = puzzle.definition().lengths(alg);
+        let length = puzzle.moves().measure(puzzle.definition(), alg, metric);
         Self {
             alg: alg.to_string(),
-            length: if metric == Metric::Half { lengths.block } else { lengths.block_steps },
+            length,
+            is_customary: length == if metric == Metric::Half { lengths.block } else { lengths.block_steps },
             metrics: Metrics {
                 htm: lengths.outer,
                 qtm: lengths.outer_steps,
@@ -46,6 +52,10 @@ impl fmt::Display for AlgReport {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Metrics { htm, qtm, stm, qstm, etm } = self.metrics;
         let bound = if etm.max(qtm) == u64::MAX { "at least " } else { "" };
-        writeln!(formatter, "{}\n// {bound}{htm} HTM, {qtm} QTM, {stm} STM, {qstm} QSTM, {etm} ETM", self.alg)
+        write!(formatter, "{}\n// {bound}{htm} HTM, {qtm} QTM, {stm} STM, {qstm} QSTM, {etm} ETM", self.alg)?;
+        if !self.is_customary {
+            write!(formatter, "; {} in the selected moves", self.length)?;
+        }
+        writeln!(formatter)
     }
 }
