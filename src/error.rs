@@ -7,7 +7,7 @@ use crate::format::{FileError, PositionError};
 use crate::geometry::DescriptionError;
 use crate::puzzle::{AlgError, ChoiceError, Goal, NameError};
 use crate::structure::Unreachable;
-use crate::text::{Located, Span, Suggestion};
+use crate::text::{Located, ReadError, Span, Suggestion};
 
 /// Why a call gave no result. It prints as a sentence for the user.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +34,8 @@ pub enum Cause {
     Name(#[from] NameError),
     #[error(transparent)]
     Position(#[from] PositionError),
+    #[error(transparent)]
+    Read(#[from] ReadError),
     #[error(transparent)]
     Picture(#[from] PictureError),
     #[error("only a puzzle built from cuts has {0}; this one is defined by its permutations")]

@@ -13,7 +13,7 @@
 //! | To | Use |
 //! |---|---|
 //! | get a puzzle | [`Puzzle::new`], [`Puzzle::with_options`], [`Puzzle::from_file_text`], [`DefinitionBuilder`] |
-//! | get a position | [`Puzzle::after`], [`Puzzle::read_facelets`], [`Puzzle::read_cycles`], [`Puzzle::random_position`] |
+//! | get a position | [`Puzzle::after`], [`Puzzle::read`], [`Puzzle::read_facelets`], [`Puzzle::read_cycles`], [`Puzzle::random_position`] |
 //! | count | [`Puzzle::sizes`], [`Puzzle::structure`] |
 //! | solve or scramble | [`Puzzle::solver`], [`Puzzle::optimal_solver`]; [`Puzzle::goal`] for other goals |
 //! | list many solutions, or distances | [`search`] |

@@ -47,6 +47,27 @@ impl<T> Noted<T> {
     }
 }
 
+/// Why text is not of a kind that can be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)] // The messages say it.
+pub enum ReadError {
+    #[error(
+        "this could be the alg `({alg})` or the facelets `{facelets}`; keep the brackets for the alg, or leave out the spaces for facelets"
+    )]
+    AlgOrFacelets { alg: String, facelets: String },
+    #[error("this gives a position by its stickers or pieces, and here moves are needed")]
+    NotMoves,
+    #[error("this is the name of a file, and none can be opened here")]
+    NamesFile,
+    #[error("this looks like one row of a net; give the whole net as one text")]
+    RowOfNet,
+    #[error("this link holds no alg and no set-up, as those of Twizzle and alg.cubing.net do")]
+    EmptyLink,
+    #[error("this link is for another puzzle: `{0}`")]
+    OtherPuzzle(String),
+}
+
 /// Attaches a place to a fault.
 pub(crate) trait At: Sized {
     fn at<E: From<Self>>(self, span: Span) -> Located<E> {

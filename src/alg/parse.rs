@@ -147,7 +147,9 @@ impl<'a> Grammar<'a, '_> {
             }
             let (is_on_inverse, opening) = match next_symbol(input) {
                 Some((_, '(' | '[', _)) => (false, input),
-                Some((rest, '^', _)) if depth == 0 && matches!(next_symbol(rest), Some((_, '(' | '[', _))) => {
+                Some((rest, '^', _))
+                    if depth == 0 && matches!(next_symbol(rest), Some((_, '(' | '[', _))) =>
+                {
                     (true, rest)
                 }
                 Some((_, '^', span)) => return Err(SyntaxError::StrayCaret.at(span)),
@@ -157,7 +159,8 @@ impl<'a> Grammar<'a, '_> {
             let typed = &opening.fragment()[..opening.len() - rest.len()];
             lead = &typed[typed.trim_end_matches(|symbol: char| symbol.is_ascii_digit()).len()..];
             let side = if is_on_inverse { &mut self.on_inverse.0 } else { &mut nodes };
-            let is_slashed = matches!(found.first.0.iter().rev().nth(1), Some(Node::Move(word)) if word.times < 0);
+            let is_slashed =
+                matches!(found.first.0.iter().rev().nth(1), Some(Node::Move(word)) if word.times < 0);
             if is_slashed && found.brackets == Brackets::Plain && found.repeat == 1 {
                 side.extend(found.first.0);
             } else {

@@ -8,6 +8,8 @@ mod named;
 mod options;
 mod positions;
 mod puzzle;
+mod reading;
+mod tally;
 
 pub use depths::{DepthRange, depth_ranges};
 pub use exports::{ExportFormat, StateFormat};
@@ -15,3 +17,4 @@ pub use goals::GoalOptions;
 pub use named::{NamedPuzzle, named_puzzles};
 pub use options::PuzzleOptions;
 pub use puzzle::Puzzle;
+pub use reading::{ReadOptions, Reading, Story, TextKind};

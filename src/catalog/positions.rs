@@ -3,9 +3,10 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::Puzzle;
+use super::{Puzzle, ReadOptions};
 use crate::error::{Cause, Error};
 use crate::format::facelets::{Facelets, Typed};
+use crate::format::rows::{Arrangement, Rows};
 use crate::format::{PositionError, cycles};
 use crate::perm::{Point, Transform};
 use crate::puzzle::{Dialect, Goal, MoveChoice, State};
@@ -17,9 +18,9 @@ const CUBE_ORDERS: [&str; 9] =
     ["URFDLB", "ULFRBD", "UFRBLD", "UDFBLR", "UDLRFB", "FRBLUD", "FRUBLD", "LFRBUD", "URLFBD"];
 
 impl Puzzle {
-    /// The position after an alg.
+    /// The position after an alg, or in any other text that [`Puzzle::read_position`] takes.
     pub fn after(&self, alg: &str) -> Result<State, Error> {
-        Ok(self.solved().then(&self.definition.effect(&self.alg(alg)?)))
+        Ok(self.read_position(alg, &ReadOptions::default())?.value)
     }
 
     /// A position drawn so that each is as likely as any other. A seed and an index give the same one everywhere.
@@ -61,11 +62,13 @@ impl Puzzle {
         Ok(is_ours.then(|| self.definition.transform_to(state)).flatten().ok_or(Unreachable::OtherPuzzle)?)
     }
 
-    fn layout(&self) -> Result<&Facelets, Error> {
+    pub(super) fn layout(&self) -> Result<&Facelets, Error> {
         let model = self.model().ok_or(Cause::NeedsCuts("facelets"))?;
-        Ok(self
-            .facelets
-            .get_or_init(|| Facelets::new(&self.full, model.points_by_face(), model.face_letters())))
+        Ok(self.facelets.get_or_init(|| {
+            let by_face = model.points_by_face();
+            let rows = Rows::new(model.places_in_net(self.full.points()), by_face[0].len());
+            Facelets::new(&self.full, by_face, model.face_letters(), rows)
+        }))
     }
 
     pub(super) fn face_order(&self) -> Result<Vec<u8>, Error> {
@@ -94,41 +97,65 @@ impl Puzzle {
         Ok(self.layout()?.write(&self.full, full, &self.face_order()?))
     }
 
-    /// Reads a line of a batch, as facelets if it looks like an attempt at them and else as an alg.
-    pub fn read_alg_or_facelets(&self, line: &str) -> Result<State, Error> {
-        if self.layout().is_ok_and(|layout| layout.resembles(line, || self.alg(line).is_ok())) {
-            self.read_facelets(line)
-        } else {
-            self.after(line)
-        }
+    /// The position that facelets or a net show, in any symbols. It has the right pieces, but may be unreachable.
+    pub fn read_facelets(&self, text: &str) -> Result<State, Error> {
+        self.read_facelets_in_frame(text, false)
     }
 
-    /// The position that facelets show, in any symbols. It has the right pieces, but may be unreachable.
-    pub fn read_facelets(&self, text: &str) -> Result<State, Error> {
+    /// In a fixed frame, symbols that name faces are taken as they stand, wherever the centres are.
+    pub(super) fn read_facelets_in_frame(&self, text: &str, fixed_frame: bool) -> Result<State, Error> {
         let (layout, order) = (self.layout()?, self.face_order()?);
         let typed = layout.split(text).map_err(Error::in_text(text))?;
-        let read = self.likeliest(&typed, &order);
-        if self.full.faces().len() == 6
-            && read.as_ref().map_or(true, |(state, is_checked)| !is_checked && !self.is_possible(state))
-        {
-            let is_valid = |name: &&str| {
-                let other = layout.read_face_order(&self.full, name).ok().filter(|other| *other != order);
-                other.is_some_and(|other| {
-                    self.likeliest(&typed, &other).is_ok_and(|(state, _)| self.is_possible(&state))
-                })
-            };
-            if let Some(valid) = CUBE_ORDERS.into_iter().find(is_valid) {
+        let numbered = layout.points(&order);
+        let read_as = |points: &[Point]| self.likeliest(&typed, points, fixed_frame);
+        let read = match layout.rows.arrangement(&numbered, &typed.line_lengths()) {
+            Arrangement::Net(points) => read_as(&points),
+            // A string that we wrote may since have been broken into lines.
+            Arrangement::Faces(points) => {
+                read_as(&points).or_else(|error| read_as(&numbered).map_err(|_| error))
+            }
+            Arrangement::Numbered => {
+                let read = read_as(&numbered);
+                let is_valid =
+                    |points: &[Point]| read_as(points).is_ok_and(|(state, _)| self.is_possible(&state));
+                if self.full.faces().len() == 6 {
+                    if !read.as_ref().is_ok_and(|(state, is_checked)| *is_checked || self.is_possible(state))
+                    {
+                        self.check_face_order(&order, is_valid)?;
+                    }
+                } else if read.is_err()
+                    && layout.rows.likely_orders(&numbered).iter().any(|points| is_valid(points))
+                {
+                    return Err(PositionError::OtherRowOrder.into());
+                }
+                read
+            }
+        };
+        self.reduced(read.map_err(Error::in_text(text))?.0)
+    }
+
+    /// Refuses a cube's facelets that would be valid with the faces in another program's order.
+    fn check_face_order(&self, order: &[u8], is_valid: impl Fn(&[Point]) -> bool) -> Result<(), Error> {
+        let layout = self.layout()?;
+        for valid in CUBE_ORDERS {
+            let other = layout.read_face_order(&self.full, valid);
+            if other.is_ok_and(|other| other != order && is_valid(&layout.points(&other))) {
                 let typed = layout.letters(order.iter().map(|&face| face.into()));
                 return Err(PositionError::OtherFaceOrder { typed, valid: valid.into() }.into());
             }
         }
-        self.reduced(read.map_err(Error::in_text(text))?.0)
+        Ok(())
     }
 
     /// The first reading that the moves can reach, or else the first; and whether it is known to be reachable.
-    fn likeliest(&self, typed: &Typed<'_>, order: &[u8]) -> Result<(State, bool), Located<PositionError>> {
-        let mut readings =
-            self.facelets.get().expect("it split the text").readings(&self.full, typed, order)?.peekable();
+    fn likeliest(
+        &self,
+        typed: &Typed<'_>,
+        points: &[Point],
+        fixed_frame: bool,
+    ) -> Result<(State, bool), Located<PositionError>> {
+        let layout = self.facelets.get().expect("it split the text");
+        let mut readings = layout.readings(&self.full, typed, points, fixed_frame)?.peekable();
         let first = readings.next().expect("the first reading was checked");
         if readings.peek().is_none() {
             return Ok((first, false));

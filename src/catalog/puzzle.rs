@@ -110,9 +110,7 @@ impl Puzzle {
         let listed =
             options.moves.list.as_ref().and_then(|_| built.0.move_set(&options.moves, options.dialect).ok());
         let is_crossing = |(from, to)| built.0.orbit_index(from) != built.0.orbit_index(to);
-        if listed.is_some_and(|moves| {
-            moves.iter().filter(|turn| turn.is_rotation()).any(|turn| turn.cycles().arrows().any(is_crossing))
-        }) {
+        if listed.is_some_and(|moves| moves.iter().any(|turn| turn.cycles().arrows().any(is_crossing))) {
             built = build(true)?;
         }
         Self::assemble(built.0, Some((description, built.1)), built.2, options)
@@ -214,7 +212,7 @@ impl Puzzle {
 
     /// Reads an alg as people type or paste it.
     pub fn alg(&self, text: &str) -> Result<Alg, Error> {
-        self.definition.read_alg(text, self.options.dialect).map_err(Error::in_text(text))
+        Ok(self.read_moves(text)?.value)
     }
 
     /// The analysis of its group. It is made on first use.

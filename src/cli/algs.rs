@@ -1,6 +1,6 @@
 //! `alg`.
 
-use super::args::{MetricArgs, PUZZLE_HELP, PuzzleArgs, alg_text};
+use super::args::{MetricArgs, PUZZLE_HELP, PuzzleArgs, Reader, alg_text};
 use super::{Outcome, Session};
 use crate::Error;
 use crate::report::AlgReport;
@@ -36,7 +36,8 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Outcome {
     let puzzle = args.options.load(&args.puzzle, session)?;
-    let (definition, mut alg) = (puzzle.definition(), puzzle.alg(&alg_text(&args.alg)?)?);
+    let definition = puzzle.definition();
+    let mut alg = Reader::new(&puzzle, session, false).moves(&alg_text(&args.alg)?)?;
     if args.invert {
         alg = alg.inverse();
     }

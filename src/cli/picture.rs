@@ -7,6 +7,7 @@ use super::args::{GoalArgs, PositionArgs};
 use super::input::read_text;
 use super::session::write_out;
 use super::{Failure, Session};
+use crate::catalog::Story;
 use crate::puzzle::Alg;
 use crate::render::{Artist, Drawing, PictureOptions, View};
 use crate::{Puzzle, SolveOptions, Solver, State};
@@ -165,16 +166,19 @@ impl PictureArgs {
         scrambled: &State,
         session: &Session,
     ) -> Result<(State, Alg), Failure> {
-        let read = |text: &Option<String>| text.as_deref().map(|text| puzzle.alg(text)).transpose();
-        let (alg, case) = (read(&self.alg)?, read(&self.case)?);
-        let mut start = match self.start.is_given() {
-            true if scrambled != puzzle.solved() => return usage("give a position or --scramble, not both"),
-            true => self.start.read_one(puzzle, session)?,
-            false => scrambled.clone(),
-        };
+        let reader = self.goal.reader(puzzle, session);
+        let Story { start, setup, alg } =
+            self.start.story(self.alg.as_deref().unwrap_or_default(), &reader)?;
+        if start.is_some() && scrambled != puzzle.solved() {
+            return usage("give a position or --scramble, not both");
+        }
+        let case = self.case.as_deref().map(|text| reader.case(text)).transpose()?;
+        let mut start = start.unwrap_or_else(|| scrambled.clone());
         if let Some(case) = &case {
             start = artist.case(&start, case);
         }
+        let start = start.then(&puzzle.definition().effect(&setup));
+        let alg = Some(alg).filter(|alg| !alg.is_empty());
         match (alg, case) {
             (Some(alg), _) => Ok((start, alg)),
             _ if !self.animate => Ok((start, Alg::default())),

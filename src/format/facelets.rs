@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::colours::{Colouring, Sighting};
+use super::rows::Rows;
 use crate::perm::Point;
 use crate::puzzle::{Definition, Dialect, MoveChoice, NameError, State};
-use crate::text::{At, Located, Span, is_blank, list_items, sentence_list};
+use crate::text::{At, Located, Span, is_blank, is_line_break, list_items, sentence_list};
 
 /// Why facelets or cycles give no position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,9 +38,17 @@ pub enum PositionError {
     #[error("the {kind}s at {one} and {other} are the same piece ({colours})")]
     SamePiece { kind: &'static str, one: String, other: String, colours: String },
     #[error(
-        "these facelets are no position with the faces in the order {typed}, but would be valid in the order {valid}: use `--face-order {valid}`"
+        "these facelets are no position with the faces in the order {typed}, but would be valid in the order {valid}; give that as the face order"
     )]
     OtherFaceOrder { typed: String, valid: String },
+    #[error(
+        "these facelets are no position in the order of the sticker numbers, but would be valid in the rows that the eye sees; put each row on a line of its own"
+    )]
+    OtherRowOrder,
+    #[error("this looks like Reid's list of pieces, which does not name all the pieces of this puzzle")]
+    NoPieceList,
+    #[error("a list of this puzzle's pieces has {wanted} names, but {found} are given")]
+    WrongPieceCount { wanted: usize, found: usize },
     #[error("a face order names each of the faces once: {0}")]
     BadFaceOrder(String),
     #[error("facelets do not show how a centre is turned; give an alg, cycles or a state file")]
@@ -63,6 +72,7 @@ pub struct Facelets {
     colouring: Colouring,
     /// For each face, a piece that no default move takes away, if all faces have one.
     centres: Option<Vec<Point>>,
+    pub rows: Rows,
 }
 
 /// Facelets split into colours, which are not yet known as faces.
@@ -73,15 +83,30 @@ pub struct Typed<'a> {
     symbols: Vec<String>,
 }
 
+impl Typed<'_> {
+    /// The number of facelets on each line that has any.
+    pub fn line_lengths(&self) -> Vec<usize> {
+        let share_line = |(_, one): &(u8, Span), (_, next): &(u8, Span)| {
+            !self.text[one.end..next.start].contains(is_line_break)
+        };
+        self.stickers.chunk_by(share_line).map(<[_]>::len).collect()
+    }
+}
+
 /// The usual colours of a cube, by their initials.
 const INITIALS: [(&str, &str); 6] = [("W", "U"), ("G", "F"), ("R", "R"), ("B", "B"), ("O", "L"), ("Y", "D")];
 
-fn is_separator(symbol: char) -> bool {
+pub fn is_separator(symbol: char) -> bool {
     is_blank(symbol) || matches!(symbol, ',' | ';' | '/' | '|' | '"' | '“' | '”' | '[' | ']' | '\u{fe0f}')
 }
 
+/// A separator, or part of the lines drawn round the faces of a net.
+pub fn is_separator_or_border(symbol: char) -> bool {
+    is_separator(symbol) || matches!(symbol, '+' | '-' | '─'..='╿')
+}
+
 impl Facelets {
-    pub fn new(definition: &Definition, by_face: Vec<Vec<Point>>, letters: Vec<char>) -> Self {
+    pub fn new(definition: &Definition, by_face: Vec<Vec<Point>>, letters: Vec<char>, rows: Rows) -> Self {
         let mut is_moved = vec![false; definition.points()];
         for turn in definition.move_set(&MoveChoice::default(), Dialect::Sign).unwrap_or_default().iter() {
             turn.cycles().support().iter().for_each(|&point| is_moved[point as usize] = true);
@@ -90,7 +115,7 @@ impl Facelets {
             .iter()
             .map(|points| points.iter().copied().find(|&point| !is_moved[point as usize]))
             .collect();
-        Self { by_face, letters, colouring: Colouring::new(definition), centres }
+        Self { by_face, letters, colouring: Colouring::new(definition), centres, rows }
     }
 
     /// Reads face names, run together or apart.
@@ -130,42 +155,24 @@ impl Facelets {
         self.by_face.len() * self.by_face[0].len()
     }
 
-    /// Says whether a line is an attempt at facelets, even a miscounted one, rather than an alg.
-    pub fn resembles(&self, line: &str, is_alg: impl FnOnce() -> bool) -> bool {
-        let mut counts: FxHashMap<char, usize> = FxHashMap::default();
-        line.chars()
-            .filter(|&symbol| !is_separator(symbol))
-            .for_each(|symbol| *counts.entry(symbol.to_ascii_uppercase()).or_default() += 1);
-        let (total, faces) = (counts.values().sum::<usize>(), self.by_face.len());
-        let is_near = |slack: usize| total.abs_diff(self.count()) <= slack;
-        let has_every_colour =
-            counts.len() + 1 >= faces && is_near((self.count() / faces).min(3 + self.count() / 50));
-        if has_every_colour && counts.keys().all(|symbol| self.letters.contains(symbol)) {
-            return true;
-        }
-        let is_plain = !counts.keys().any(|symbol| "'’()".contains(*symbol));
-        let is_even = counts.len() == faces && counts.values().all(|count| count * faces == self.count());
-        let is_unbroken = line.split(is_separator).any(|word| word.chars().count() >= self.count() / faces);
-        // Colours may be spelt out as words.
-        let words = line.split(is_separator).filter(|word| !word.is_empty()).count();
-        let is_about_right = has_every_colour
-            || (is_unbroken && is_near(self.count() / 3))
-            || (words == self.count() && total >= 3 * words);
-        is_even || (is_plain && is_about_right && !is_alg())
-    }
-
     /// Splits text into as many facelets of as many colours as the puzzle has.
     pub fn split<'a>(&self, text: &'a str) -> Result<Typed<'a>, Located<PositionError>> {
         let whole = 0..text.len();
-        let mut parts: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
-        if parts.len() != self.count() {
-            let symbols =
-                |blank: fn(char) -> bool| text.matches(move |symbol| !blank(symbol)).collect::<Vec<&str>>();
-            // A comma or a slash separates, unless it is needed as a colour.
-            parts = Some(symbols(is_blank))
-                .filter(|parts| parts.len() == self.count())
-                .unwrap_or_else(|| symbols(is_separator));
-        }
+        let words =
+            |gap: fn(char) -> bool| text.split(gap).filter(|word| !word.is_empty()).collect::<Vec<&str>>();
+        let symbols = |gap: fn(char) -> bool| text.matches(move |symbol| !gap(symbol)).collect::<Vec<&str>>();
+        // A comma, a slash or a border separates, unless it is needed as a colour.
+        let ways: [&dyn Fn() -> Vec<&'a str>; 5] = [
+            &|| words(is_separator),
+            &|| symbols(is_blank),
+            &|| symbols(is_separator),
+            &|| words(is_separator_or_border),
+            &|| symbols(is_separator_or_border),
+        ];
+        let fitting = ways.iter().map(|way| way()).find(|parts| parts.len() == self.count());
+        let is_drawn = text.trim().contains(is_line_break) && text.contains("--");
+        let parts =
+            fitting.unwrap_or_else(|| symbols(if is_drawn { is_separator_or_border } else { is_separator }));
         if parts.len() != self.count() {
             return Err(PositionError::WrongCount { wanted: self.count(), found: parts.len() }.at(whole));
         }
@@ -223,21 +230,21 @@ impl Facelets {
     }
 
     /// The positions that the facelets may show, the likeliest first: one for each way to match colours with faces.
+    ///
+    /// `points` has the point of each facelet. In a fixed frame, symbols that name faces outrank the centres.
     pub fn readings<'a>(
         &'a self,
         definition: &'a Definition,
         typed: &'a Typed<'_>,
-        order: &[u8],
-    ) -> Result<impl Iterator<Item = State> + 'a, Located<PositionError>> {
+        points: &[Point],
+        fixed_frame: bool,
+    ) -> Result<impl Iterator<Item = State> + use<'a>, Located<PositionError>> {
         let whole = 0..typed.text.len();
         if definition.points() != self.count() {
             return Err(PositionError::OrientedCentres.at(whole));
         }
         let mut facelet_of = vec![0; self.count()];
-        self.points(order)
-            .iter()
-            .enumerate()
-            .for_each(|(facelet, &point)| facelet_of[point as usize] = facelet);
+        points.iter().enumerate().for_each(|(facelet, &point)| facelet_of[point as usize] = facelet);
         let colours: Vec<u8> = facelet_of.iter().map(|&facelet| typed.stickers[facelet].0).collect();
         let mut schemes: Vec<Vec<u8>> = Vec::new();
         if let Some(centres) = &self.centres {
@@ -248,7 +255,10 @@ impl Facelets {
                 let span = typed.stickers[facelet_of[centres[face] as usize]].1.clone();
                 return Err(PositionError::SameCentres(typed.symbols[usize::from(colour)].clone()).at(span));
             }
-            schemes.push((0..shown.len() as u8).filter_map(face_of).collect());
+            let named = self
+                .named_scheme(definition, &typed.symbols)
+                .filter(|named| fixed_frame && self.colouring.state(definition, &colours, named).is_ok());
+            schemes.push(named.unwrap_or_else(|| (0..shown.len() as u8).filter_map(face_of).collect()));
         } else {
             schemes.extend(self.named_scheme(definition, &typed.symbols));
             if schemes.first().is_none_or(|named| self.colouring.state(definition, &colours, named).is_err())

@@ -5,6 +5,9 @@ pub(crate) mod facelets;
 pub(crate) mod groups;
 pub(crate) mod kpuzzle;
 pub(crate) mod ksolve;
+pub(crate) mod link;
+pub(crate) mod reid;
+pub(crate) mod rows;
 
 mod builder;
 mod colours;

@@ -11,6 +11,7 @@ mod lines;
 mod model;
 mod net;
 mod pieces;
+mod places;
 mod shapes;
 mod snap;
 mod solid;

@@ -53,7 +53,8 @@ impl fmt::Display for Alg {
         let text = self.0.to_string();
         // A last `(3f)` could be read as a count of the moves before it.
         if let Some(Node::Group(group)) = self.0.0.last()
-            && let ([Node::Move(written)], Brackets::Plain, 1) = (&group.first.0[..], group.brackets, group.repeat)
+            && let ([Node::Move(written)], Brackets::Plain, 1) =
+                (&group.first.0[..], group.brackets, group.repeat)
             && written.family.suffixes == Suffixes::Sign
             && is_count(&written.to_string())
         {

@@ -35,7 +35,9 @@ pub enum ChoiceError {
     Move(#[from] AlgError),
     #[error("the list of moves is empty; write it as `U,R,F2`")]
     EmptyList,
-    #[error("each item of the list is one move or one alg; put commas between moves, or spaces within an alg")]
+    #[error(
+        "each item of the list is one move or one alg; put commas between moves, or spaces within an alg"
+    )]
     NotOneMove,
     #[error("an alg that is one move of the list may have at most {0} moves")]
     AlgTooLong(usize),
@@ -183,8 +185,9 @@ impl Definition {
             arrows.sort_unstable();
             arrows
         };
-        let both_ways =
-            |turn: &Move| [1, -1].map(|way| self.arrows_of(&turn.written.family.turns, way * turn.written.amount));
+        let both_ways = |turn: &Move| {
+            [1, -1].map(|way| self.arrows_of(&turn.written.family.turns, way * turn.written.amount))
+        };
         let known: Vec<_> = kept.iter().flat_map(both_ways).collect();
         let rotation = |amount: i64| {
             let written = Written { family: family.clone(), amount };

@@ -28,7 +28,11 @@ fn parts(list: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
 
 impl Definition {
     /// Where there are commas, each part is one move; where there are none, each word is.
-    pub(super) fn listed_moves(&self, list: &str, dialect: Dialect) -> Result<Vec<Move>, Located<ChoiceError>> {
+    pub(super) fn listed_moves(
+        &self,
+        list: &str,
+        dialect: Dialect,
+    ) -> Result<Vec<Move>, Located<ChoiceError>> {
         let mut items = parts(list, |symbol| matches!(plain(symbol), ',' | ';'));
         if items.len() == 1 {
             items = parts(list, is_blank);

@@ -36,7 +36,6 @@ pub(crate) use mask::{GoalPieces, NamedPiece};
 pub use moves::{Metric, Move, MoveSet, Step};
 pub use names::NameError;
 pub(crate) use notation::{Grip, Notation, face_mask};
-pub(crate) use phrases::TypedAlg;
 pub(crate) use playback::Played;
 pub(crate) use projection::Projection;
 pub use rewrite::{Lengths, MAX_EXPANDED_LENGTH};

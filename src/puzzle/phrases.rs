@@ -27,7 +27,8 @@ impl Definition {
         let names = self.notation.fixed.keys().map(String::as_str);
         let odd_names: Vec<&str> = names.filter(|name| has_punctuation(name)).collect();
         let syntax = alg::parse(text, &odd_names).map_err(|error| error.within(0))?;
-        let mut phrases = Phrases { definition: self, text, reader: Reader::new(self, dialect), notes: Vec::new() };
+        let mut phrases =
+            Phrases { definition: self, text, reader: Reader::new(self, dialect), notes: Vec::new() };
         let normal = phrases.lines(&syntax.normal.0)?;
         let on_inverse = Alg(phrases.sequence(&syntax.on_inverse.0)?);
         if syntax.commas == 1 {
@@ -47,7 +48,9 @@ fn length_note<'a>(group: &'a Group<Word<'a>>) -> Option<&'a Word<'a>> {
     match (&group.first.0[..], &group.second.0[..]) {
         _ if group.repeat != 1 => None,
         ([Node::Move(count)], []) if is_count(count.text) => Some(count),
-        ([Node::Move(count)], [Node::Move(other)]) if is_count(count.text) && is_count(other.text) => Some(count),
+        ([Node::Move(count)], [Node::Move(other)]) if is_count(count.text) && is_count(other.text) => {
+            Some(count)
+        }
         ([Node::Move(count), Node::Move(unit)], []) if is_count(count.text) && is_unit(unit) => Some(unit),
         _ => None,
     }
@@ -86,8 +89,9 @@ impl Phrases<'_> {
         let (mut alg, mut since_note, mut from) = (Alg::default(), Counts::default(), 0);
         for (index, node) in nodes.iter().enumerate() {
             let Node::Group(group) = node else { continue };
-            let ends_line =
-                |next: &Node<Word<'_>>| self.text.get(group.span.end..start_of(next)).is_some_and(|gap| gap.contains(is_line_break));
+            let ends_line = |next: &Node<Word<'_>>| {
+                self.text.get(group.span.end..start_of(next)).is_some_and(|gap| gap.contains(is_line_break))
+            };
             let Some(word) = length_note(group).filter(|_| nodes.get(index + 1).is_none_or(ends_line)) else {
                 continue;
             };
@@ -99,7 +103,9 @@ impl Phrases<'_> {
             if !is_move || (self.is_sign() && since_note.are_given_by(word.text)) {
                 if is_move {
                     let count = word.text;
-                    self.note(format!("`({count})` is read as a count of the moves; the move is `{count}`, with no brackets"));
+                    self.note(format!(
+                        "`({count})` is read as a count of the moves; the move is `{count}`, with no brackets"
+                    ));
                 }
                 (from, since_note) = (index + 1, Counts::default());
             }
@@ -191,7 +197,11 @@ impl Phrases<'_> {
         let (definition, name) = (self.definition, name.to_ascii_uppercase());
         let amount = read_amount(amount)?;
         // On a cube the letter is a face, even where a corner has the same name.
-        let face = definition.faces().iter().position(|face| *face == name).filter(|_| definition.faces().len() == 6);
+        let face = definition
+            .faces()
+            .iter()
+            .position(|face| *face == name)
+            .filter(|_| definition.faces().len() == 6);
         let Some(face) = face else {
             let family = definition.read_family(&format!("{name}v"), Dialect::Sign).ok()?;
             return Some(Written { family: Arc::new(family), amount });

@@ -86,7 +86,8 @@ impl fmt::Display for Spelling<'_> {
 /// Says whether a word could be a solver's count of moves: `21f`, `17f*` or `26q`.
 pub fn is_count(word: &str) -> bool {
     let unit = word.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
-    unit.len() < word.len() && matches!(unit.trim_end_matches('*'), "" | "f" | "q" | "h" | "s" | "htm" | "qtm")
+    unit.len() < word.len()
+        && matches!(unit.trim_end_matches('*'), "" | "f" | "q" | "h" | "s" | "htm" | "qtm")
 }
 
 impl Definition {

@@ -118,8 +118,9 @@ impl<'a> Reader<'a> {
                 && !text.trim().contains(char::is_whitespace)
         };
         let doubtful = self.split_words.iter().filter(|word| !is_plain(word));
-        let readings =
-            sentence_list(doubtful.map(|word| format!("`{}` as `{}`", excerpt(word), spell(&self.words[word]))));
+        let readings = sentence_list(
+            doubtful.map(|word| format!("`{}` as `{}`", excerpt(word), spell(&self.words[word]))),
+        );
         if !readings.is_empty() {
             self.notes.push(Note(format!("read {readings}")));
         }
@@ -145,7 +146,8 @@ impl<'a> Reader<'a> {
     fn check_wide_turn(&mut self, written: &Written) -> Result<(), AlgError> {
         let (definition, name) = (self.definition, &written.family.name);
         let [turn] = &written.family.turns[..] else { return Ok(()) };
-        let is_bare = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') && !name.ends_with('w');
+        let is_bare =
+            name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') && !name.ends_with('w');
         if !is_bare || !definition.is_rotation(turn) || definition.notation.fixed.contains_key(name) {
             return Ok(());
         }
@@ -156,7 +158,8 @@ impl<'a> Reader<'a> {
             return Err(AlgError::RotationOrCorner { name: written.to_string(), rotation, corner });
         }
         let rotation = definition.whole_turn(turn, 1);
-        let note = Note(format!("`{name}` turns both slices of this puzzle, so it is the rotation `{rotation}`"));
+        let note =
+            Note(format!("`{name}` turns both slices of this puzzle, so it is the rotation `{rotation}`"));
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
@@ -223,7 +226,8 @@ impl<'a> Reader<'a> {
             return None;
         }
         let (body, last) = name.split_at(name.char_indices().last()?.0);
-        let mut names = vec![name.to_uppercase(), body.to_uppercase() + &last.to_lowercase(), name.to_lowercase()];
+        let mut names =
+            vec![name.to_uppercase(), body.to_uppercase() + &last.to_lowercase(), name.to_lowercase()];
         let fixed = self.definition.notation.fixed.keys();
         names.extend(fixed.filter(|other| other.eq_ignore_ascii_case(name)).min().cloned());
         let meant = names.into_iter().find(|other| other != name && self.family(other).is_some())?;
@@ -337,7 +341,8 @@ impl<'a> Reader<'a> {
         }
         let amount = &shown[name.len()..];
         let nearest = self.nearest_name(if name.is_empty() { shown } else { name });
-        let with_amount = |name: String| Spelling::in_sign(&name, read_amount(amount).unwrap_or(1)).to_string();
+        let with_amount =
+            |name: String| Spelling::in_sign(&name, read_amount(amount).unwrap_or(1)).to_string();
         let nearest = Suggestion(if name.is_empty() { nearest } else { nearest.map(with_amount) });
         AlgError::UnknownMove { name: excerpt(shown), nearest }.at(span)
     }

@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::Refusal;
 use super::scene::in_space;
 use super::shelf::Entry;
-use crate::catalog::Puzzle;
+use crate::catalog::{Puzzle, ReadOptions, Story};
 use crate::perm::Point;
-use crate::puzzle::{Alg, Played, State};
+use crate::puzzle::{Played, State};
 use crate::render::{Slab, origins};
+use crate::text::{Note, Noted, ReadError};
 
 /// A longer alg plays as one step.
 const MAX_MOVES: usize = 200_000;
@@ -39,6 +40,14 @@ pub struct Frame {
     alg: Option<String>,
     /// If a box cannot be read, the rest is of the solved puzzle.
     fault: Option<Refusal>,
+    notes: Notes,
+}
+
+/// How doubtful parts of each box were read.
+#[derive(Default, Serialize)]
+struct Notes {
+    setup: Vec<String>,
+    alg: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -56,31 +65,43 @@ struct Part {
     ends: Vec<Vec<[f32; 3]>>,
 }
 
-fn read_alg(puzzle: &Puzzle, text: &str) -> Result<Alg, Refusal> {
+fn read_box(puzzle: &Puzzle, text: &str) -> Result<Noted<Story>, Refusal> {
     let most = 2 * (MAX_WORK / puzzle.full.points());
     if text.len() > most {
         return Err(Refusal::new(format!(
             "on this puzzle, the explorer takes algs of up to {most} characters"
         )));
     }
-    Ok(puzzle.alg(text)?)
+    Ok(puzzle.read_story(text, &ReadOptions::default())?)
 }
 
 impl Position {
-    /// The painted or solved position, the set-up and the alg.
-    fn read(&self, puzzle: &Puzzle) -> Result<(State, Alg, Alg), Refusal> {
-        let start = match &*self.stickers {
-            "" => puzzle.solved().clone(),
-            stickers => puzzle.read_facelets(stickers).map_err(Refusal::in_field("stickers"))?,
+    /// The boxes as one story, in which only the alg box's own moves are left to play.
+    fn read(&self, puzzle: &Puzzle) -> Result<(Story, Notes), Refusal> {
+        let painted = match &*self.stickers {
+            "" => None,
+            stickers => Some(puzzle.read_facelets(stickers).map_err(Refusal::in_field("stickers"))?),
         };
-        let setup = read_alg(puzzle, &self.setup).map_err(Refusal::in_field("setup"))?;
-        Ok((start, setup, read_alg(puzzle, &self.alg).map_err(Refusal::in_field("alg"))?))
+        let setup = read_box(puzzle, &self.setup).map_err(Refusal::in_field("setup"))?;
+        let alg = read_box(puzzle, &self.alg).map_err(Refusal::in_field("alg"))?;
+        let not_moves = |field| Refusal::in_field(field)(crate::Error::from(ReadError::NotMoves));
+        if painted.is_some() && setup.value.start.is_some() {
+            return Err(not_moves("setup"));
+        }
+        // Moves made by hand and solutions are added to the alg box, and could not follow facelets.
+        if alg.value.start.is_some() {
+            return Err(not_moves("alg"));
+        }
+        let told = |notes: &[Note]| notes.iter().map(Note::to_string).collect();
+        let notes = Notes { setup: told(&setup.notes), alg: told(&alg.notes) };
+        let (first, next) = (setup.value, alg.value);
+        let setup = first.setup.then(first.alg).then(next.setup);
+        Ok((Story { start: painted.or(first.start), setup, alg: next.alg }, notes))
     }
 
     /// The position at the end of the alg.
     pub fn end(&self, puzzle: &Puzzle) -> Result<State, Refusal> {
-        let (start, setup, alg) = self.read(puzzle)?;
-        Ok(start.then(&puzzle.definition().effect(&setup)).then(&puzzle.definition().effect(&alg)))
+        Ok(self.read(puzzle)?.0.end(puzzle))
     }
 }
 
@@ -97,15 +118,15 @@ impl Frame {
         let more = more.filter(|_| read.is_ok());
         if let Some(more) = more {
             // The turn shown is the one made, even if the text merges it away.
-            last = read_alg(puzzle, more)?.played(1).and_then(|mut moves| moves.pop());
+            last = read_box(puzzle, more)?.value.into_moves()?.played(1).and_then(|mut moves| moves.pop());
             position.alg = definition.append(&position.alg, more, puzzle.options().dialect);
             read = position.read(puzzle);
         }
-        let ((start, setup, alg), fault) = match read {
+        let ((Story { start, setup, alg }, notes), fault) = match read {
             Ok(parts) => (parts, None),
-            Err(fault) => ((puzzle.solved().clone(), Alg::default(), Alg::default()), Some(fault)),
+            Err(fault) => (Default::default(), Some(fault)),
         };
-        let mut origins = origins(puzzle, &start, &setup)?;
+        let mut origins = origins(puzzle, start.as_ref().unwrap_or(puzzle.solved()), &setup)?;
         let moves = alg.played(MAX_MOVES.min(MAX_WORK / definition.points()));
         let length = moves.as_ref().map_or(1, Vec::len);
         let at = at.unwrap_or(length).min(length);
@@ -129,6 +150,7 @@ impl Frame {
             last: last.map(|played| Motion::new(puzzle, &played)),
             alg: more.map(|_| position.alg),
             fault,
+            notes,
         })
     }
 }

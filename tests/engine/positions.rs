@@ -33,12 +33,12 @@ fn any_six_symbols_and_any_spacing_will_do() {
     ] {
         let text = recoloured(AFTER_R_U_F, "URFDLB", &symbols);
         assert_eq!(cube.read_facelets(&text).unwrap(), state, "{text}");
-        assert_eq!(cube.read_alg_or_facelets(&text).unwrap(), state, "{text}");
+        assert_eq!(cube.after(&text).unwrap(), state, "{text}");
     }
     let mixed = format!("{} \n{}", AFTER_R_U_F[..20].to_lowercase(), &AFTER_R_U_F[20..]);
     let listed = format!("{:?}", AFTER_R_U_F.chars().map(String::from).collect::<Vec<_>>());
     for text in [mixed, listed, format!("“{AFTER_R_U_F}”")] {
-        assert_eq!(cube.read_alg_or_facelets(&text).unwrap(), state, "{text}");
+        assert_eq!(cube.after(&text).unwrap(), state, "{text}");
     }
 }
 

@@ -102,7 +102,7 @@ pub fn position(text: &str) {
 /// Facelets, or a line of a batch.
 pub fn facelets(text: &str) {
     for puzzle in PUZZLES.iter() {
-        accepted(puzzle.read_alg_or_facelets(text));
+        accepted(puzzle.after(text));
         if let Some(state) = accepted(puzzle.read_facelets(text)) {
             puzzle.write_facelets(&state).unwrap();
         }

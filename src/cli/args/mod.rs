@@ -3,12 +3,14 @@
 mod files;
 mod position;
 mod puzzle;
+mod reader;
 
 use std::path::Path;
 use std::time::Duration;
 
 pub use position::{GoalArgs, PositionArgs};
 pub use puzzle::{PUZZLE_HELP, PuzzleArgs};
+pub use reader::Reader;
 
 use super::Failure;
 use super::input::read_text;

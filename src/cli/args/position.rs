@@ -1,39 +1,20 @@
 //! The arguments that give a position or a goal.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::alg_text;
 use super::files::{add_goal_file, read_state_file};
-use super::{alg_text, has_extension};
+use super::reader::{Given, Reader};
+use crate::catalog::{Story, TextKind};
 use crate::cli::{Failure, Session};
 use crate::perm::Transform;
 use crate::{GoalOptions, Puzzle, State};
-
-/// Reads the text of arguments and batches.
-pub struct Reader<'a> {
-    puzzle: &'a Puzzle,
-    session: &'a Session,
-    kind: Option<&'a str>,
-}
-
-impl<'a> Reader<'a> {
-    pub fn expecting(self, kind: Option<&'a str>) -> Self {
-        Self { kind, ..self }
-    }
-
-    pub fn line(&self, text: &str) -> Result<State, Failure> {
-        Ok(match self.kind {
-            Some("alg") => self.puzzle.after(text),
-            Some(_) => self.puzzle.read_facelets(text),
-            None => self.puzzle.read_alg_or_facelets(text),
-        }?)
-    }
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Position")]
 #[group(multiple = false)]
 pub struct PositionArgs {
-    /// The colour of every sticker, face by face and row by row, in any symbols
+    /// The colour of every sticker, face by face and row by row or as a net, in any symbols; or a file of them
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     facelets: Option<String>,
     /// Cycles of pieces: "UF UR UB", or "(UF UR) (URF UBR) (DFR)+"
@@ -50,44 +31,63 @@ impl PositionArgs {
     }
 
     /// The positions given, if any. A `.scr` file may hold several.
-    pub fn read(&self, puzzle: &Puzzle, session: &Session) -> Result<Option<Vec<State>>, Failure> {
+    fn read(&self, reader: &Reader<'_>) -> Result<Option<Vec<State>>, Failure> {
+        let Reader { puzzle, session, .. } = *reader;
         Ok(match (&self.facelets, &self.cycles, &self.state) {
-            (Some(text), ..) => Some(vec![puzzle.read_facelets(text)?]),
+            (Some(text), ..) => Some(match reader.of_kind(Some(TextKind::Facelets)).argument(text)? {
+                Given::Story(story) => vec![story.end(puzzle)],
+                Given::StateFile(path) => read_state_file(puzzle, path, session)?,
+            }),
             (_, Some(text), _) => Some(vec![puzzle.read_cycles(text)?]),
             (.., Some(path)) => Some(read_state_file(puzzle, path, session)?),
             _ => None,
         })
     }
 
+    /// A story for each position that these options or the text give; one with no start if they give none.
+    fn stories(&self, text: &str, reader: &Reader<'_>) -> Result<Vec<Story>, Failure> {
+        let (starts, rest) = match self.read(reader)? {
+            Some(starts) => (starts, Story { alg: reader.of_kind(None).moves(text)?, ..Story::default() }),
+            None => match reader.argument(text)? {
+                Given::Story(story) => return Ok(vec![story]),
+                Given::StateFile(path) => {
+                    (read_state_file(reader.puzzle, path, reader.session)?, Story::default())
+                }
+            },
+        };
+        Ok(starts.into_iter().map(|start| Story { start: Some(start), ..rest.clone() }).collect())
+    }
+
+    /// The one position that these options or the text give, if any, and the moves after it.
+    pub fn story(&self, text: &str, reader: &Reader<'_>) -> Result<Story, Failure> {
+        let mut stories = self.stories(text, reader)?;
+        match stories.len() {
+            1 => Ok(stories.remove(0)),
+            count => Err(Failure::Usage(format!(
+                "this file holds {count} positions, and this command starts from one"
+            ))),
+        }
+    }
+
     /// The positions that these options and the words of an alg give, if any.
     pub fn with(&self, words: &[String], reader: &Reader<'_>) -> Result<Option<Vec<State>>, Failure> {
-        let starts = self.read(reader.puzzle, reader.session)?;
         if words.is_empty() {
-            return Ok(starts);
+            return self.read(reader);
         }
-        let text = alg_text(words)?;
-        let Some(starts) = starts else { return Ok(Some(vec![reader.line(&text)?])) };
-        let effect = reader.puzzle.definition().effect(&reader.puzzle.alg(&text)?);
-        Ok(Some(starts.iter().map(|start| start.then(&effect)).collect()))
+        let stories = self.stories(&alg_text(words)?, reader)?;
+        Ok(Some(stories.into_iter().map(|story| story.end(reader.puzzle)).collect()))
     }
 
     /// What takes the solved puzzle to the one position that these options and the words give.
     pub fn transform(&self, words: &[String], reader: &Reader<'_>) -> Result<Transform, Failure> {
-        let Reader { puzzle, session, .. } = reader;
-        let effect = puzzle.definition().effect(&puzzle.alg(&alg_text(words)?)?);
-        Ok(puzzle.transform_to(&self.read_one(puzzle, session)?)?.then(&effect))
+        let (puzzle, Story { start, setup, alg }) = (reader.puzzle, self.story(&alg_text(words)?, reader)?);
+        let start = puzzle.transform_to(start.as_ref().unwrap_or(puzzle.solved()))?;
+        Ok(start.then(&puzzle.definition().effect(&setup.then(alg))))
     }
 
     /// The one position given, or else the solved one.
     pub fn read_one(&self, puzzle: &Puzzle, session: &Session) -> Result<State, Failure> {
-        match self.read(puzzle, session)?.as_deref() {
-            None => Ok(puzzle.solved().clone()),
-            Some([state]) => Ok(state.clone()),
-            Some(states) => Err(Failure::Usage(format!(
-                "this file holds {} positions, and this command starts from one",
-                states.len()
-            ))),
-        }
+        Ok(self.story("", &Reader::new(puzzle, session, false))?.end(puzzle))
     }
 }
 
@@ -106,7 +106,7 @@ pub struct GoalArgs {
     /// These need only their place
     #[arg(long, value_name = "PIECES")]
     permute_only: Vec<String>,
-    /// Reach the position after this alg, or in this file; with several, any one will do
+    /// Reach the position after this alg, or in these facelets or this file; with several, any one will do
     #[arg(long, value_name = "ALG|FILE")]
     goal: Vec<String>,
     /// The puzzle must end in its starting orientation
@@ -116,7 +116,7 @@ pub struct GoalArgs {
 
 impl GoalArgs {
     pub fn reader<'a>(&self, puzzle: &'a Puzzle, session: &'a Session) -> Reader<'a> {
-        Reader { puzzle, session, kind: None }
+        Reader::new(puzzle, session, self.fixed_frame)
     }
 
     pub fn is_given(&self) -> bool {
@@ -137,12 +137,9 @@ impl GoalArgs {
             ..GoalOptions::default()
         };
         for goal in &self.goal {
-            let path = Path::new(goal);
-            match puzzle.after(goal) {
-                Err(_) if path.exists() || has_extension(goal, &["scr", "json", "tws"]) => {
-                    add_goal_file(puzzle, &mut options, path, session)?
-                }
-                state => options.targets.push(state?),
+            match self.reader(puzzle, session).argument(goal)? {
+                Given::Story(story) => options.targets.push(story.end(puzzle)),
+                Given::StateFile(path) => add_goal_file(puzzle, &mut options, path, session)?,
             }
         }
         Ok(options)

@@ -1,7 +1,8 @@
 //! The course of a game. Each call returns what to tell the player.
 
+use crate::catalog::ReadOptions;
 use crate::puzzle::Step;
-use crate::text::counted;
+use crate::text::{Noted, counted};
 use crate::{Control, Error, Goal, Puzzle, Solver, State};
 
 pub struct Game<'a> {
@@ -46,13 +47,20 @@ impl<'a> Game<'a> {
         self.past.push(std::mem::replace(&mut self.now, Stage { state, moves }));
     }
 
+    /// Makes the moves in some text, or starts from the position that it gives.
     pub fn turn(&mut self, text: &str) -> Result<String, Error> {
-        let (definition, alg) = (self.puzzle.definition(), self.puzzle.alg(text)?);
-        let length = definition.lengths(&alg).executed;
-        if length > 0 {
-            self.go_to(self.state().then(&definition.effect(&alg)), self.now.moves.saturating_add(length));
+        let Noted { value: story, notes } = self.puzzle.read_story(text, &ReadOptions::default())?;
+        let definition = self.puzzle.definition();
+        let length = definition.lengths(&story.alg).executed;
+        if story.start.is_some() || !story.setup.is_empty() {
+            self.go_to(story.end(self.puzzle), length);
+        } else if length > 0 {
+            self.go_to(
+                self.state().then(&definition.effect(&story.alg)),
+                self.now.moves.saturating_add(length),
+            );
         }
-        Ok(String::new())
+        Ok(notes.iter().map(|note| format!("Note: {note}")).collect::<Vec<_>>().join("\n"))
     }
 
     pub fn undo(&mut self) -> String {

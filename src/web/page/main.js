@@ -5,7 +5,7 @@ import { Settings, boxes, isOn, switches } from "./address.js";
 import { Refusal, ask, coalesced, faultOf, whileBusy } from "./api.js";
 import { Cuts } from "./cuts.js";
 import { showDetails, showMoves } from "./details.js";
-import { button, find, make, notify, part, showFault } from "./dom.js";
+import { button, find, make, notify, part, sentence, showFault } from "./dom.js";
 import { dropJob, runJob } from "./jobs.js";
 import { Painter } from "./painting.js";
 import { Player } from "./player.js";
@@ -69,8 +69,10 @@ const refresh = coalesced(async () => {
     boxes.alg.scrollTop = boxes.alg.scrollHeight;
     settings.remember();
   }
-  for (const [field, box] of Object.entries(boxes))
+  for (const [field, box] of Object.entries(boxes)) {
     showFault(box, frame.fault?.field === field ? frame.fault : null);
+    part(`${field}-notes`).textContent = (frame.notes[field] ?? []).map(sentence).join("\n");
+  }
   if (frame.fault?.field === "stickers") notify(frame.fault.message);
   part("painted").hidden = position.stickers === "";
   stage.arrange({ isSolid: isOn("3d"), showsNumbers: isOn("numbers") });

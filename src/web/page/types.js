@@ -58,6 +58,7 @@
  * @property {{name: string, slabs: Slab[]} | null} last The move that led here.
  * @property {string | null} alg
  * @property {Fault | null} fault
+ * @property {Record<string, string[]>} notes For each box, how its doubtful parts were read.
  */
 
 /**
