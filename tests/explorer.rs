@@ -41,6 +41,9 @@ fn an_appended_move_merges_with_the_one_before() {
         ("(U R )", "R", "(U R ) R"),
         ("U // then R", "R", "U // then R\nR"),
         ("// first\nR", "R", "// first\nR2"),
+        ("D: [R, U]", "R", "D: [R, U]\nR"),
+        ("U D (2f)", "R", "U D (2f)\nR"),
+        ("https://alg.cubing.net/?alg=U", "R", "https://alg.cubing.net/?alg=U\nR"),
     ];
     for (alg, more, merged) in cases {
         let frame =
@@ -225,4 +228,20 @@ mod server {
         let port = server.1.rsplit(':').next().unwrap();
         assert_cmd::cargo::cargo_bin_cmd!().args(["explore", "--no-open", "--port", port]).assert().code(2);
     }
+}
+
+#[test]
+fn the_boxes_are_read_as_the_command_line_reads_text() {
+    let explorer = explorer();
+    let frame = |position: Value| ask(&explorer, "3x3x3", json!({ "ask": "frame", "position": position }));
+    let facelets = frame(json!({ "alg": "R U" }))["facelets"].take();
+    assert_eq!(frame(json!({ "setup": facelets, "alg": "U' R'" }))["solved"], true);
+    assert_eq!(frame(json!({ "alg": facelets }))["fault"]["field"], "alg");
+    assert_eq!(frame(json!({ "setup": "cube.json" }))["fault"]["field"], "setup");
+    let linked = frame(json!({ "alg": "https://alpha.twizzle.net/edit/?setup-alg=R&alg=U" }));
+    assert_eq!((&linked["facelets"], &linked["length"]), (&facelets, &json!(1)));
+    assert_eq!(
+        frame(json!({ "alg": "U Rs" }))["notes"],
+        json!({ "setup": [], "alg": ["read `Rs` as `R s`"] })
+    );
 }

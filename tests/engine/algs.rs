@@ -3,7 +3,7 @@
 use polytwist::puzzle::Dialect;
 use polytwist::{Puzzle, PuzzleOptions};
 
-use crate::program::{done, json, puzzle, refused};
+use crate::program::{done, json, puzzle, refused, with_moves};
 
 /// Checks that each pair of algs has the same effect on every sticker.
 #[track_caller]
@@ -86,12 +86,16 @@ fn a_bad_move_is_pointed_at_with_the_nearest_good_one() {
 }
 
 #[test]
-fn a_solvers_note_of_the_length_is_ignored_unless_it_is_a_move() {
+fn a_solvers_note_of_the_length_is_ignored_unless_it_is_a_move_and_no_count() {
     for note in ["(21f)", "(17f*)", "(24q)", "(2 moves)", "(20h, 26q)"] {
         assert_same("3x3x3", &[(&format!("R U {note}"), "R U")]);
     }
     assert_same("5x5x5", &[("R (3f)", "R F 2F 3F")]);
-    assert_same("triangle", &[("1 (2)", "1 2")]);
+    assert_same("triangle", &[("1 (2)", "1 2"), ("1 3 (2)", "1 3 2")]);
+    assert_eq!(done(&["solve", "3x3x3", "D1 L2 (2f)"]).out, "L2 D'\n");
+    assert_same("5x5x5", &[("R U D (3f)", "R U D"), ("R (1f)\nU D (2f) // done", "R U D")]);
+    assert_same("megaminx", &[("R U (2f)", "R U"), ("R U (2f) R", "R U Fw R")]);
+    assert!(notes("3x3x3", "D1 L2 (2f)").contains("`(2f)` is read as a count"));
 }
 
 #[test]
@@ -190,4 +194,141 @@ fn lengths_follow_the_usual_metrics() {
 fn huge_repeats_are_taken_as_powers() {
     // `R U` has order 105.
     assert_same("3x3x3", &[("(R U)1000000000", "(R U)55"), ("((((R U)9999)9999)9999)9999", "(R U)81")]);
+}
+
+fn notes(name: &str, alg: &str) -> String {
+    done(&["alg", name, alg]).err
+}
+
+#[track_caller]
+fn assert_read_as(name: &str, pairs: &[(&str, &str)]) {
+    let built = puzzle(name);
+    for (typed, printed) in pairs {
+        assert_eq!(built.alg(typed).unwrap().to_string(), *printed, "{name}: {typed}");
+    }
+}
+
+#[test]
+fn a_word_that_is_split_gets_a_note() {
+    assert_eq!(notes("3x3x3", "Rs"), "note: read `Rs` as `R s`\n");
+    assert_eq!(notes("megaminx", "R UF' D RU"), "note: read `UF'` as `U F'` and `RU` as `R U`\n");
+    assert_eq!(notes("3x3x3", "RUR'U'"), "");
+    assert_eq!(done(&["alg", "3x3x3", "Rs", "-q"]).err, "");
+}
+
+#[test]
+fn a_move_in_the_wrong_case_is_refused() {
+    refused(&["solve", "megaminx", "bR"], &["no move `bR`", "did you mean `BR`"]);
+    refused(&["solve", "megaminx", "U Fl2'"], &["did you mean `FL2'`"]);
+    refused(&["solve", "FTO", "Bl"], &["did you mean `BL`"]);
+    refused(&["solve", "skewb", "uL"], &["did you mean `UL`"]);
+}
+
+#[test]
+fn a_repeat_may_follow_a_space() {
+    assert_read_as(
+        "3x3x3",
+        &[
+            ("(R U) x3", "(R U)3"),
+            ("[R, U]' x4 F", "[R, U]4' F"),
+            ("(R U) ×2", "(R U)2"),
+            ("(R U) x2", "(R U) x2"),
+            ("(R U) x", "(R U) x"),
+            ("R U x3", "R U x3"),
+            ("(R U)\nx3", "(R U) . x3"),
+        ],
+    );
+    assert_read_as("pyraminx", &[("(R U) x2", "(R U)2")]);
+    for name in ["3x3x3", "megaminx"] {
+        assert!(notes(name, "(R U) x2").contains("read as a rotation"));
+    }
+}
+
+#[test]
+fn lower_case_in_square_brackets_is_a_rotation() {
+    assert_read_as("3x3x3", &[("[r]", "x"), ("[l] [u2] [b']", "x' y2 z"), ("(r)", "(r)"), ("[R]", "(R)")]);
+    assert_read_as("skewb", &[("[r] [u']", "x y'")]);
+    assert_same("megaminx", &[("[u]", "y"), ("[br']", "BRv'")]);
+    assert_same("pyraminx", &[("[u]", "y")]);
+}
+
+#[test]
+fn lower_case_that_would_turn_the_whole_puzzle_is_not_taken_silently() {
+    refused(&["alg", "skewb", "r"], &["rotation `Rv`", "corner `R`"]);
+    refused(&["alg", "Jing pyraminx", "U b'"], &["rotation `Bv'`", "corner `B'`"]);
+    assert!(notes("2x2x2", "r").contains("the rotation `x`"));
+    assert_same("skewb", &[("Rw", "Rv")]);
+}
+
+#[test]
+fn a_capital_with_its_lower_case_is_two_slices() {
+    assert_read_as("4x4x4", &[("Rr", "Rw"), ("Uu2 (Ll)'", "Uw2 (Lw)'")]);
+    assert_read_as("7x7x7", &[("Ff'", "Fw'")]);
+    assert!(notes("4x4x4", "r2 U2 r2 Uu2 r2 u2").contains("in the old notation, `r` is `2R`"));
+}
+
+#[test]
+fn the_spellings_of_other_sheets_are_read() {
+    assert_read_as(
+        "3x3x3",
+        &[
+            ("Fi R- Rwi U2i R–", "F' R' Rw' U2' R'"),
+            ("RiUi", "R' U'"),
+            ("F, D2", "F D2"),
+            ("F,D2,R,", "F D2 R"),
+            ("[F/R]", "F R F2 R' F"),
+            ("[S: U'/M D]", "[S: U' M D U2' D' M' U']"),
+            ("D: [R, U]", "[D: [R, U]]"),
+            ("[D: R, U]", "[D: [R, U]]"),
+            ("F\nD: [R, U] // corners\nB", "F [D: [R, U]] B"),
+        ],
+    );
+    assert_read_as("megaminx", &[("BRi U-", "BR' U'")]);
+    assert!(notes("3x3x3", "R U R', D").contains("a commutator is written"));
+    refused(&["alg", "megaminx", "D-"], &["no move `D-`"]);
+    refused(&["alg", "3x3x3", "D: R, U"], &["`,` stands once inside brackets"]);
+    refused(&["alg", "3x3x3", "[F U/R]"], &["`/` stands in square brackets"]);
+    refused(&["alg", "3x3x3", &format!("[{}U]", "R:".repeat(5000))], &["nested"]);
+}
+
+#[test]
+fn the_mirror_needs_no_pieces() {
+    assert_eq!(json(&["alg", "6x6x6", "R", "--mirror", "--omit", "CENTERS3"])["alg"], "L'");
+    assert_eq!(json(&["alg", "7x7x7", "2R u", "--mirror", "--omit", "CENTERS3"])["alg"], "2L' u'");
+}
+
+#[test]
+fn an_alg_between_commas_is_one_move() {
+    let sune = "R U R' U R U2 R'";
+    let list = format!("{sune},U");
+    assert_eq!(with_moves("3x3x3", &list).moves().len(), 2);
+    // Sunes and U turns reach every last layer whose edges are oriented: 4! 4! 3^3 / 2.
+    assert_eq!(json(&["--ss", "3x3x3", "--moves", &list])["group_order"], "7776");
+    let solved = json(&["solve", "3x3x3", "--optimal", "--moves", &list, &format!("{sune} U")]);
+    assert_eq!((&solved["solution"], &solved["length"]), (&format!("U' ({sune})'").into(), &2.into()));
+    for (list, names) in [("U R", "U R"), ("[R, U] F", "F [R,U]"), ("(R)2, U ,", "U R2"), ("R U,", "(R.U)")] {
+        let built = with_moves("3x3x3", list);
+        assert_eq!(built.moves().iter().map(|turn| turn.name()).collect::<Vec<_>>().join(" "), names);
+    }
+    assert_eq!(done(&["solve", "3x3x3", "--free", "U D',", "U D'"]).out, "((U D')')\n");
+    refused(&["3x3x3", "--moves", "U,R Q"], &["no move `Q`", "|     ^\n"]);
+    refused(&["3x3x3", "--moves", "U,(R U)99999"], &["at most 10000"]);
+}
+
+#[test]
+fn alg_and_solve_count_alike() {
+    for (name, moves, metric, scramble, length) in [
+        ("3x3x3", "R2,U2", "quarter", "R2 U2", 2),
+        ("3x3x3", "R,U2", "quarter", "R2 U2", 3),
+        ("megaminx", "R2,U", "quarter", "R", 2),
+        ("3x3x3", "R U R' U R U2 R',U", "half", "(R U R' U R U2 R')2 U", 2),
+        ("3x3x3", "R U R' U R U2 R',U", "quarter", "(R U R' U R U2 R')2 U", 3),
+    ] {
+        let options = ["--moves", moves, "--metric", metric];
+        let solved = json(&[&["solve", name, "--optimal", scramble], &options[..]].concat());
+        let measured = json(&[&["alg", name, solved["solution"].as_str().unwrap()], &options[..]].concat());
+        assert_eq!([&solved["length"], &measured["length"]], [length; 2], "{name}: {moves}");
+    }
+    let printed = done(&["alg", "3x3x3", "R2", "--moves", "R2,U2", "--metric", "quarter"]).out;
+    assert_eq!(printed, "R2\n// 1 HTM, 2 QTM, 1 STM, 2 QSTM, 1 ETM; 1 in the selected moves\n");
 }

@@ -14,6 +14,8 @@ mod options;
 mod positions;
 mod program;
 mod properties;
+mod read_back;
 mod readers;
+mod reading;
 #[path = "../support/mod.rs"]
 mod support;
