@@ -132,6 +132,18 @@ impl Puzzle {
         self.reduced(self.full.solved().then(&transform)).map(Story::at)
     }
 
+    /// Cycles in brackets, as we print them. `(RU)` moves no piece, and is left to be an alg.
+    fn read_as_cycles(&self, text: &str) -> Option<Noted<Story>> {
+        if !text.trim_start().starts_with('(') {
+            return None;
+        }
+        let mut story = Story::at(self.read_cycles(text).ok().filter(|state| state != self.solved())?);
+        story
+            .notes
+            .push(Note("this is read as cycles of pieces; in an alg, put spaces between the moves".into()));
+        Some(story)
+    }
+
     /// Text that is no link.
     fn read_typed(&self, text: &str, options: &ReadOptions) -> Result<Noted<Story>, Error> {
         match (options.kind, self.model()) {
@@ -169,6 +181,9 @@ impl Puzzle {
                 }
                 _ => {}
             }
+        }
+        if !is_spaced_alg && let Some(story) = self.read_as_cycles(text) {
+            return Ok(story);
         }
         if !is_spaced_alg && reid::resembles(&self.full, text) {
             return self.read_as_pieces(text);

@@ -1,6 +1,6 @@
 //! How much some text looks like one puzzle's facelets, from its symbols alone.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::format::facelets::{is_separator, is_separator_or_border};
 use crate::geometry::Model;
@@ -18,6 +18,8 @@ pub struct Tally<'a> {
     counts: FxHashMap<char, usize>,
     symbols: usize,
     words: usize,
+    /// The number of different words, or some number past that of the faces.
+    different_words: usize,
     longest_word: usize,
     doubles_symbol: bool,
     doubles_word: bool,
@@ -26,11 +28,15 @@ pub struct Tally<'a> {
 impl<'a> Tally<'a> {
     pub fn new(text: &'a str, model: &Model) -> Self {
         let is_gap = if text.trim().contains(is_line_break) { is_separator_or_border } else { is_separator };
-        let mut counts = FxHashMap::default();
+        let (letters, mut counts) = (model.face_letters(), FxHashMap::default());
         let (mut words, mut longest_word, mut doubles_symbol, mut doubles_word) = (0, 0, false, false);
         let (mut last_word, mut last_symbol) = ("", ' ');
+        let mut different = FxHashSet::default();
         for word in text.split(is_gap).filter(|word| !word.is_empty()) {
             words += 1;
+            if different.len() <= 2 * letters.len() {
+                different.insert(word.to_ascii_uppercase());
+            }
             longest_word = longest_word.max(word.chars().count());
             doubles_word |= word == last_word;
             last_word = word;
@@ -40,8 +46,18 @@ impl<'a> Tally<'a> {
                 last_symbol = symbol;
             }
         }
-        let (letters, stickers, symbols) = (model.face_letters(), model.stickers(), counts.values().sum());
-        Self { text, letters, stickers, counts, symbols, words, longest_word, doubles_symbol, doubles_word }
+        Self {
+            text,
+            letters,
+            stickers: model.stickers(),
+            symbols: counts.values().sum(),
+            counts,
+            words,
+            different_words: different.len(),
+            longest_word,
+            doubles_symbol,
+            doubles_word,
+        }
     }
 
     /// False if the text is too short or too long to be whole facelets, even with colours spelt out.
@@ -81,7 +97,8 @@ impl<'a> Tally<'a> {
     /// One word for each sticker, with neighbours alike, as no alg has them.
     pub fn is_spaced_colours(&self) -> bool {
         let has_amounts = self.counts.keys().any(|symbol| "'’2()".contains(*symbol));
-        self.doubles_word && !has_amounts && self.is_about_right(self.words)
+        let has_word_for_each_face = self.different_words.abs_diff(self.letters.len()) <= 1;
+        self.doubles_word && !has_amounts && has_word_for_each_face && self.is_about_right(self.words)
     }
 
     /// Face letters that are miscounted facelets, or those of a larger or smaller puzzle.

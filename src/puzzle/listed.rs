@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::notation::Family;
-use super::spelling::Suffixes;
+use super::spelling::{Spelling, Suffixes};
 use super::words::{Reader, Written};
 use super::{Alg, ChoiceError, Definition, Dialect, Move, MoveSet};
 use crate::alg::{Brackets, Group, Node, Tree, Word, has_punctuation};
@@ -65,7 +65,12 @@ impl Definition {
     }
 
     fn written_as_move(&self, written: Written) -> Result<Move, ChoiceError> {
-        self.new_move(written.to_string(), written).ok_or(ChoiceError::OrderTooHigh)
+        // Checkpoints and shards hash the name, so a file's `R1'` keeps the name `(R1)'`.
+        let name = match written.spelling() {
+            spelling if spelling.needs_brackets() => spelling.to_string(),
+            _ => Spelling::in_sign(&written.family.name, written.amount).to_string(),
+        };
+        self.new_move(name, written).ok_or(ChoiceError::OrderTooHigh)
     }
 
     fn alg_as_move(&self, alg: Alg, span: Span) -> Result<Move, ChoiceError> {

@@ -230,8 +230,8 @@ impl<'a> Reader<'a> {
             vec![name.to_uppercase(), body.to_uppercase() + &last.to_lowercase(), name.to_lowercase()];
         let fixed = self.definition.notation.fixed.keys();
         names.extend(fixed.filter(|other| other.eq_ignore_ascii_case(name)).min().cloned());
-        let meant = names.into_iter().find(|other| other != name && self.family(other).is_some())?;
-        Some(meant + amount)
+        let mut others = names.into_iter().filter(|other| other != name).map(|other| other + amount);
+        others.find(|other| self.whole_move(other).is_some())
     }
 
     /// A word with primes in place of the `i` of `Fi` and the last `-` of `R-`.

@@ -1,5 +1,7 @@
 //! Algs as people type and paste them, and their rewriting.
 
+use std::collections::HashSet;
+
 use polytwist::puzzle::Dialect;
 use polytwist::{Puzzle, PuzzleOptions};
 
@@ -302,8 +304,15 @@ fn an_alg_between_commas_is_one_move() {
     let sune = "R U R' U R U2 R'";
     let list = format!("{sune},U");
     assert_eq!(with_moves("3x3x3", &list).moves().len(), 2);
-    // Sunes and U turns reach every last layer whose edges are oriented: 4! 4! 3^3 / 2.
-    assert_eq!(json(&["--ss", "3x3x3", "--moves", &list])["group_order"], "7776");
+    let cube = puzzle("3x3x3");
+    let effects = [sune, "U"].map(|alg| cube.definition().effect(&cube.alg(alg).unwrap()));
+    let (mut reached, mut pending) = (HashSet::new(), vec![cube.solved().clone()]);
+    while let Some(state) = pending.pop() {
+        if reached.insert(state.clone()) {
+            pending.extend(effects.iter().map(|effect| state.then(effect)));
+        }
+    }
+    assert_eq!(json(&["--ss", "3x3x3", "--moves", &list])["group_order"], reached.len().to_string());
     let solved = json(&["solve", "3x3x3", "--optimal", "--moves", &list, &format!("{sune} U")]);
     assert_eq!((&solved["solution"], &solved["length"]), (&format!("U' ({sune})'").into(), &2.into()));
     for (list, names) in [("U R", "U R"), ("[R, U] F", "F [R,U]"), ("(R)2, U ,", "U R2"), ("R U,", "(R.U)")] {

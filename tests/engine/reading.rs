@@ -21,7 +21,7 @@ fn facelets(name: &str, alg: &str) -> String {
 #[test]
 fn facelets_are_facelets_wherever_they_are_given() {
     assert_eq!(solution(&["3x3x3", "R", "--goal", SOLVED]), "R'");
-    assert_eq!(solution(&["pyraminx", "R", "--goal", &facelets("pyraminx", "R U")]), "U");
+    assert_eq!(solution(&["megaminx", "R", "--goal", &facelets("megaminx", "R U")]), "U");
     assert_eq!(json(&["apply", "3x3x3", AFTER_R_U_F])["facelets"], AFTER_R_U_F);
     assert_eq!(done(&["3x3x3", "--alg", AFTER_R_U_F]).out, done(&["3x3x3", "--alg", "R U F"]).out);
     let game = run_with(&["play", "3x3x3"], format!("{AFTER_R_U_F}\nF' U' R'\n"));
@@ -196,4 +196,15 @@ fn in_a_fixed_frame_facelets_are_not_recoloured_by_the_centres() {
             built.after(alg).unwrap()
         );
     }
+}
+
+#[test]
+fn printed_cycles_are_not_split_into_moves() {
+    for (name, alg) in [("3x3x3", "R"), ("3x3x3", "R U F2 D"), ("megaminx", "R U")] {
+        let cycles: Vec<String> =
+            serde_json::from_value(json(&["apply", name, alg])["cycles"].take()).unwrap();
+        assert_eq!(json(&["apply", name, &cycles.join(" ")])["facelets"], facelets(name, alg));
+    }
+    assert_eq!(facelets("3x3x3", "(RU)"), facelets("3x3x3", "R U"));
+    assert_eq!(facelets("helicopter", "(UF UR)"), facelets("helicopter", "UF UR"));
 }
