@@ -230,7 +230,9 @@ impl<'a> Reader<'a> {
             vec![name.to_uppercase(), body.to_uppercase() + &last.to_lowercase(), name.to_lowercase()];
         let fixed = self.definition.notation.fixed.keys();
         names.extend(fixed.filter(|other| other.eq_ignore_ascii_case(name)).min().cloned());
-        let mut others = names.into_iter().filter(|other| other != name).map(|other| other + amount);
+        // `RR` is `R R`, and no slip for `Rr`.
+        let mut others =
+            names.into_iter().filter(|other| other != name && !is_pair(other)).map(|other| other + amount);
         others.find(|other| self.whole_move(other).is_some())
     }
 

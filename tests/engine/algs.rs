@@ -265,7 +265,7 @@ fn lower_case_that_would_turn_the_whole_puzzle_is_not_taken_silently() {
 #[test]
 fn a_capital_with_its_lower_case_is_two_slices() {
     assert_read_as("4x4x4", &[("Rr", "Rw"), ("Uu2 (Ll)'", "Uw2 (Lw)'")]);
-    assert_read_as("7x7x7", &[("Ff'", "Fw'")]);
+    assert_read_as("7x7x7", &[("Ff'", "Fw'"), ("RR uu", "R R u u")]);
     assert!(notes("4x4x4", "r2 U2 r2 Uu2 r2 u2").contains("in the old notation, `r` is `2R`"));
 }
 
