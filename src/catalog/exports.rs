@@ -1,9 +1,11 @@
 //! Writing a puzzle or a position for other programs.
 
+use rustc_hash::FxHashSet;
+
 use super::Puzzle;
 use crate::error::{Cause, Error};
-use crate::format::{Export, groups, kpuzzle, ksolve};
-use crate::puzzle::{Projection, State};
+use crate::format::{Export, FileError, groups, kpuzzle, ksolve};
+use crate::puzzle::{Definition, Orbit, Projection, State};
 
 /// A file format for puzzles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,31 +60,52 @@ impl Puzzle {
     }
 
     /// Writes a position, with every orbit that a selected move or the position changes.
+    ///
+    /// Its orbits are those of [`Puzzle::export`], so another program can read the two together.
     pub fn write_state(&self, format: StateFormat, state: &State) -> Result<String, Error> {
-        let state = self.restored(state)?;
-        let moves =
-            self.full.move_set(&self.options.moves, self.options.dialect).map_err(|error| error.cause)?;
-        let mut is_listed: Vec<bool> = self
-            .full
-            .orbits
-            .iter()
-            .map(|orbit| state.labels()[orbit.points()] != self.full.solved().labels()[orbit.points()])
-            .collect();
-        moves
-            .iter()
-            .flat_map(|turn| turn.cycles().iter())
-            .for_each(|cycle| is_listed[self.full.orbit_index(cycle[0])] = true);
-        let listed = self.full.orbits.iter().zip(is_listed).filter(|(_, is_listed)| *is_listed);
-        let orbits: Vec<_> = listed
-            .map(|(orbit, _)| Some((orbit, self.full.pieces_in(orbit, &state)?)))
-            .collect::<Option<_>>()
-            .ok_or(Cause::MixesOrbits)?;
-        Ok(match format {
-            StateFormat::Ksolve => {
-                ksolve::check_names(&self.full)?;
-                ksolve::write_position(&orbits).ok_or(Cause::PartialTwist)?
-            }
-            StateFormat::KPuzzle => kpuzzle::write_position(&orbits),
-        })
+        let full = self.restored(state)?;
+        if !self.options.optimize {
+            let orbits = self.listed_orbits(&full);
+            return write_orbits(format, &self.full, &orbits, &full, false);
+        }
+        let projection = Projection::of_tracks(&self.definition, &self.moves);
+        let optimized = projection.definition(&self.definition);
+        let projected = projection.state(state).ok_or(Cause::MixesOrbits)?;
+        let text = write_orbits(format, &optimized, &Vec::from_iter(&optimized.orbits), &projected, true)?;
+        if !self.read_states(&text).is_ok_and(|states| states == std::slice::from_ref(state)) {
+            return Err(FileError::LostByOptimizing.into());
+        }
+        Ok(text)
     }
+
+    /// The orbits that a selected move changes, or that are unsolved in a position of the full puzzle.
+    pub(super) fn listed_orbits(&self, full: &State) -> Vec<&Orbit> {
+        let mut moved = FxHashSet::default();
+        for cycle in self.moves.iter().flat_map(|turn| turn.cycles().iter()) {
+            moved.insert(self.definition.orbit_of(cycle[0]).name());
+        }
+        let is_unsolved =
+            |orbit: &Orbit| full.labels()[orbit.points()] != self.full.solved().labels()[orbit.points()];
+        self.full.orbits.iter().filter(|orbit| moved.contains(orbit.name()) || is_unsolved(orbit)).collect()
+    }
+}
+
+fn write_orbits(
+    format: StateFormat,
+    definition: &Definition,
+    orbits: &[&Orbit],
+    state: &State,
+    is_optimized: bool,
+) -> Result<String, Error> {
+    let mut listed = Vec::new();
+    for &orbit in orbits {
+        listed.push((orbit, definition.pieces_in(orbit, state).ok_or(Cause::MixesOrbits)?));
+    }
+    Ok(match format {
+        StateFormat::Ksolve => {
+            ksolve::check_names(definition)?;
+            ksolve::write_position(&listed, is_optimized).ok_or(Cause::PartialTwist)?
+        }
+        StateFormat::KPuzzle => kpuzzle::write_position(&listed),
+    })
 }

@@ -1,38 +1,138 @@
 //! Positions and goals from other programs' files.
 
-use super::{GoalOptions, Puzzle};
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashSet;
+
+use super::numberings::Listed;
+use super::{GoalOptions, Puzzle, StateFormat};
 use crate::error::Error;
-use crate::format::{Pattern, kpuzzle, ksolve};
+use crate::format::{Directives, FileError, Pattern, Reading};
 use crate::puzzle::State;
+use crate::text::{At, Note, Noted};
+
+/// One position of a file, and how the file wants it solved.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scramble {
+    /// Pieces that the file does not tell apart are in some order that fits it.
+    pub state: State,
+    /// The solved state with what the position's `?` entries leave open hidden. [`Scramble::goal`] applies it.
+    pub mask: Option<State>,
+    /// The directives that stand before it.
+    pub directives: Directives,
+}
+
+impl From<State> for Scramble {
+    fn from(state: State) -> Self {
+        Self { state, mask: None, directives: Directives::default() }
+    }
+}
+
+impl Scramble {
+    /// `goal`, without what this position leaves open.
+    pub fn goal(&self, goal: &GoalOptions) -> GoalOptions {
+        let mut goal = goal.clone();
+        let Some(open) = &self.mask else { return goal };
+        goal.masks.resize(goal.targets.len().max(goal.masks.len()).max(1), open.clone());
+        for mask in &mut goal.masks {
+            let mut alike = UnionFind::new(open.labels().len());
+            for (&one, &other) in mask.labels().iter().zip(open.labels()) {
+                alike.union(one, other);
+            }
+            *mask = State::from_keys(open.labels().iter().map(|&label| alike.find(label)));
+        }
+        goal
+    }
+}
 
 impl Puzzle {
-    /// Every position in the text of a `.scr` file, or the one in a KPuzzle pattern.
+    /// Every position in the text of a scramble file, or the one in a KPuzzle pattern.
+    ///
+    /// [`Puzzle::read_scrambles`] also gives the file's directives and the notes, and takes `?` entries.
     pub fn read_states(&self, text: &str) -> Result<Vec<State>, Error> {
-        let state =
-            |pattern: &Pattern| self.reduced(pattern.state(&self.full).map_err(Error::in_text(text))?);
-        self.read_patterns(text)?.iter().map(state).collect()
+        Ok(self.read_noted_states(text)?.value)
     }
 
-    fn read_patterns(&self, text: &str) -> Result<Vec<Pattern>, Error> {
-        let patterns = if kpuzzle::is_json(text) {
-            kpuzzle::read_position(text, &self.full).map(|pattern| vec![pattern])
-        } else {
-            ksolve::read_positions(text, &self.full, self.options.dialect)
-        };
-        patterns.map_err(Error::in_text(text))
-    }
-
-    /// Adds the positions in the text of a `.scr` file or a KPuzzle pattern to a goal.
-    pub fn add_goal_file(&self, options: &mut GoalOptions, text: &str) -> Result<(), Error> {
-        for pattern in self.read_patterns(text)? {
-            let (target, mask) = pattern.goal(&self.full);
-            options.targets.push(self.reduced(target)?);
-            let mask = mask.unwrap_or_else(|| self.full.solved().clone());
-            options.masks.push(match &self.projection {
-                Some(projection) => projection.mask(&mask),
-                None => mask,
-            });
+    /// Like [`Puzzle::read_states`], with what the user should be told.
+    pub fn read_noted_states(&self, text: &str) -> Result<Noted<Vec<State>>, Error> {
+        let listed =
+            self.read_listed(text, &|pattern, definition| pattern.start(definition, &Default::default()))?;
+        let is_open =
+            |listed: &&Listed| listed.reading.as_ref().is_some_and(|reading| reading.mask.is_some());
+        if let Some(open) = listed.iter().find(is_open) {
+            return Err(Error::in_text::<FileError>(text)(FileError::OpenPosition.at(open.span.clone())));
         }
-        Ok(())
+        let skipped = skipped_directives(&listed);
+        let Noted { value: scrambles, mut notes } = self.scrambles(listed, 0)?;
+        notes.extend(skipped);
+        Ok(Noted { value: scrambles.into_iter().map(|scramble| scramble.state).collect(), notes })
     }
+
+    /// Every position to solve in the text of a scramble file, or the one in a KPuzzle pattern.
+    ///
+    /// A position may number the pieces as a file in `goal` does. `seed` decides each `RandomScramble`.
+    pub fn read_scrambles(
+        &self,
+        text: &str,
+        goal: &GoalOptions,
+        seed: u64,
+    ) -> Result<Noted<Vec<Scramble>>, Error> {
+        self.scrambles(
+            self.read_listed(text, &|pattern, definition| pattern.start(definition, &goal.classes))?,
+            seed,
+        )
+    }
+
+    fn scrambles(&self, listed: Vec<Listed>, seed: u64) -> Result<Noted<Vec<Scramble>>, Error> {
+        let (mut scrambles, mut notes) = (Vec::new(), Vec::new());
+        for (Listed { reading, directives, .. }, index) in listed.into_iter().zip(0..) {
+            let reading = match reading {
+                Some(reading) => reading,
+                None => self.random_reading(seed, index)?,
+            };
+            notes.extend(reading.notes);
+            scrambles.push(Scramble { state: reading.state, mask: reading.mask, directives });
+        }
+        Ok(Noted { value: scrambles, notes: without_repeats(notes) })
+    }
+
+    /// A random position, with a note that shows it: its solution is of no use otherwise.
+    fn random_reading(&self, seed: u64, index: u64) -> Result<Reading, Error> {
+        let mut reading = Reading::of(self.random_position(seed, index)?);
+        let pattern: String =
+            self.write_state(StateFormat::KPuzzle, &reading.state)?.lines().map(str::trim).collect();
+        reading.notes.push(Note(format!("position {} is random: {pattern}", index + 1)));
+        Ok(reading)
+    }
+
+    /// Adds the positions in the text of a scramble file or a KPuzzle pattern to a goal, and says how they were read.
+    pub fn add_goal_file(&self, options: &mut GoalOptions, text: &str) -> Result<Vec<Note>, Error> {
+        let listed = self.read_listed(text, &Pattern::goal)?;
+        let mut notes = Vec::from_iter(skipped_directives(&listed));
+        for Listed { reading, span, .. } in listed {
+            let reading =
+                reading.ok_or_else(|| Error::in_text::<FileError>(text)(FileError::RandomGoal.at(span)))?;
+            options.targets.push(reading.state);
+            options.masks.push(reading.mask.unwrap_or_else(|| self.solved().clone()));
+            options.classes.add(reading.classes);
+            notes.extend(reading.notes);
+        }
+        Ok(without_repeats(notes))
+    }
+}
+
+fn skipped_directives(listed: &[Listed]) -> Option<Note> {
+    let has_any = listed.iter().any(|listed| listed.directives != Directives::default());
+    has_any.then(|| {
+        Note(
+            "`Slack`, `MaxDepth`, `QTM` and `HTM` are skipped: they apply only to positions that are solved"
+                .into(),
+        )
+    })
+}
+
+fn without_repeats(mut notes: Vec<Note>) -> Vec<Note> {
+    let mut seen = FxHashSet::default();
+    notes.retain(|note| seen.insert(note.0.clone()));
+    notes
 }

@@ -4,6 +4,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::Puzzle;
 use crate::error::{Cause, Error};
+use crate::format::PieceClasses;
 use crate::perm::Point;
 use crate::puzzle::{Core, Framing, Goal, GoalPieces, MoveChoice, MoveSet, State};
 
@@ -22,6 +23,8 @@ pub struct GoalOptions {
     pub targets: Vec<State>,
     /// What goal files hide, as [`Puzzle::add_goal_file`] finds it.
     pub masks: Vec<State>,
+    /// The numbers that a goal file gives to the pieces, which [`Puzzle::read_scrambles`] then accepts too.
+    pub classes: PieceClasses,
     /// Pieces have the names and the homes of the starting orientation, and the puzzle must end in it.
     pub fixed_frame: bool,
     /// Moves that cost nothing before and after a solution: `"U"`. Only the optimal search tries them before.

@@ -5,6 +5,7 @@ mod exports;
 mod files;
 mod goals;
 mod named;
+mod numberings;
 mod options;
 mod positions;
 mod puzzle;
@@ -13,6 +14,7 @@ mod tally;
 
 pub use depths::{DepthRange, depth_ranges};
 pub use exports::{ExportFormat, StateFormat};
+pub use files::Scramble;
 pub use goals::GoalOptions;
 pub use named::{NamedPuzzle, named_puzzles};
 pub use options::PuzzleOptions;

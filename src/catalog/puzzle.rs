@@ -7,11 +7,11 @@ use super::named::{self, Found, NamedPuzzle};
 use crate::control::once;
 use crate::error::{Cause, Error};
 use crate::format::facelets::Facelets;
-use crate::format::{kpuzzle, ksolve};
+use crate::format::{gap, kpuzzle, ksolve};
 use crate::geometry::{self, BuildOptions, DepthNote, Description, Model, Shape};
 use crate::puzzle::{Alg, Definition, Goal, MoveSet, Projection, State};
 use crate::structure::{Problem, Sizes, Structure};
-use crate::text::{At, Located, is_blank, list_items, span_of};
+use crate::text::{At, Located, Note, Noted, is_blank, list_items, sentence_list, span_of};
 
 /// A puzzle with its options applied: the start of everything else.
 #[derive(Debug)]
@@ -29,6 +29,7 @@ pub struct Puzzle {
     cuts: Option<(Description, Model)>,
     entry: Option<&'static NamedPuzzle>,
     notes: Vec<DepthNote>,
+    file_notes: Vec<Note>,
     structure: OnceLock<Structure>,
 }
 
@@ -57,14 +58,34 @@ impl Puzzle {
         }
     }
 
-    /// A puzzle from the text of a ksolve or KPuzzle file. `name` is used if the file has none.
+    /// A puzzle from the text of a ksolve, KPuzzle or GAP file. `name` is used if the file has none.
+    ///
+    /// A name that ends in `.def` marks a file of ksolve+, in which no move is a rotation.
+    /// [`Puzzle::file_notes`] tells what was left out.
     pub fn from_file_text(name: &str, text: &str, options: &PuzzleOptions) -> Result<Self, Error> {
-        let definition = if kpuzzle::is_json(text) {
+        let stem =
+            name.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("def")).map(|(stem, _)| stem);
+        let name = stem.unwrap_or(name);
+        let read = if kpuzzle::is_json(text) {
             kpuzzle::read_definition(text, name)
+        } else if gap::is_gap(text) {
+            gap::read_definition(text, name)
         } else {
-            ksolve::read_definition(text, name)
+            ksolve::read_definition(text, name, stem.is_some())
         };
-        Self::from_definition(definition.map_err(Error::in_text(text))?, options)
+        let Noted { value: definition, mut notes } = read.map_err(Error::in_text(text))?;
+        let rotations: Vec<&String> =
+            definition.axes.iter().filter(|axis| !axis.is_cut).map(|axis| &axis.whole).collect();
+        if !rotations.is_empty() && !options.moves.rotations && options.moves.list.is_none() {
+            let list = sentence_list(rotations);
+            notes.insert(
+                0,
+                Note(format!(
+                    "moves named as rotations are for algs only, not for solutions or counts: {list}"
+                )),
+            );
+        }
+        Ok(Self { file_notes: notes, ..Self::from_definition(definition, options)? })
     }
 
     /// A puzzle from its permutations, such as a [`DefinitionBuilder`](crate::format::DefinitionBuilder) makes.
@@ -162,6 +183,7 @@ impl Puzzle {
             cuts,
             entry: None,
             notes,
+            file_notes: Vec::new(),
             structure,
         };
         if options.face_order.is_some() {
@@ -203,6 +225,11 @@ impl Puzzle {
     /// What the user should be told about the depths of its description.
     pub fn notes(&self) -> &[DepthNote] {
         &self.notes
+    }
+
+    /// What the user should be told about the reading of its file.
+    pub fn file_notes(&self) -> &[Note] {
+        &self.file_notes
     }
 
     /// The solved position.

@@ -41,7 +41,9 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         )?;
         // Only a position is replaced: a slip of the hand must not cost the user a puzzle file.
         if std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
-            && !puzzle.read_states(&super::input::read_text(path)?).is_ok_and(|states| states.len() == 1)
+            && !puzzle
+                .read_noted_states(&super::input::read_text(path)?)
+                .is_ok_and(|read| read.value.len() == 1 && read.notes.is_empty())
         {
             return Err(Failure::Usage(format!(
                 "`{}` holds something other than one position of this puzzle, so it is left as it is",

@@ -20,6 +20,9 @@ pub struct Args {
     puzzle: Vec<String>,
     #[command(flatten)]
     modes: Modes,
+    /// pg's way to turn its solid view
+    #[arg(long, alias = "puzzleorientations", value_name = "JSON", hide = true)]
+    puzzleorientation: Option<String>,
     #[command(flatten)]
     metric: MetricArgs,
     #[command(flatten)]
@@ -118,7 +121,16 @@ pub fn run(args: &Args, session: &Session) -> Outcome {
         text.insert_str(0, &banner(&puzzle, format, session));
         output.add_file(key, text);
     }
-    if args.picture.is_asked(!output.is_empty())? {
+    let is_picture = args.picture.is_asked(!output.is_empty())?;
+    if args.puzzleorientation.is_some() {
+        if is_picture {
+            return Err(Failure::Usage(
+                "pg's --puzzleorientation is not supported; turn the puzzle with rotations, as in `--3d --alg \"Rv Uv\"`".into(),
+            ));
+        }
+        session.note("note: --puzzleorientation is skipped, as it concerns pictures only");
+    }
+    if is_picture {
         match args.picture.run(&puzzle, &start, !output.is_empty(), session)? {
             Some(svg) => output.add_file("svg", svg),
             None if output.is_empty() => return Ok(super::Status::Done),

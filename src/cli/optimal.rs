@@ -41,10 +41,14 @@ pub struct OptimalArgs {
 
 impl OptimalArgs {
     pub fn is_asked(&self) -> bool {
-        self.optimal || self.wants_several() || self.free.is_some() || self.checkpoint.is_some()
+        self.optimal || self.wants_several() || self.free.is_some() || self.has_checkpoint()
     }
 
-    pub fn wants_several(&self) -> bool {
+    pub fn has_checkpoint(&self) -> bool {
+        self.checkpoint.is_some()
+    }
+
+    fn wants_several(&self) -> bool {
         self.all || self.extra.is_some() || self.count.is_some()
     }
 }
@@ -57,7 +61,7 @@ struct Saved {
 }
 
 pub struct Optimal<'a> {
-    args: &'a OptimalArgs,
+    pub wants_several: bool,
     solver: OptimalSolver,
     query: Query,
     saved: Option<Mutex<Saved>>,
@@ -89,19 +93,27 @@ fn name_of(state: &State) -> String {
 }
 
 impl<'a> Optimal<'a> {
+    /// A file's `slack` takes the place of `--extra`.
     pub fn new(
-        args: &'a OptimalArgs,
+        args: &OptimalArgs,
+        slack: Option<usize>,
         problem: Arc<Problem>,
         options: &SolveOptions,
         shard: Option<Shard>,
         session: &'a Session,
     ) -> Result<Self, Failure> {
-        let extra = args.extra.map(usize::from).or(args.all.then_some(0));
+        let extra = slack.or(args.extra.map(usize::from)).or(args.all.then_some(0));
         let count = args.count.map(|count| count as usize).or(extra.is_none().then_some(1));
         let limits = Limits { max_length: options.max_length, nodes: None };
         let query = Query { count, extra, limits, shard: Shard::WHOLE };
-        let mut optimal =
-            Self { args, solver: OptimalSolver::new(problem, options.clone()), query, saved: None, session };
+        let wants_several = slack.is_some() || args.wants_several();
+        let mut optimal = Self {
+            wants_several,
+            solver: OptimalSolver::new(problem, options.clone()),
+            query,
+            saved: None,
+            session,
+        };
         if let Some(path) = &args.checkpoint {
             let file = Checkpoint::new(path, optimal.job(&shard.unwrap_or(Shard::WHOLE).to_string()));
             let cursors = file.load()?.map(|(cursors, _)| cursors).unwrap_or_default();
@@ -190,11 +202,11 @@ impl<'a> Optimal<'a> {
 
     /// One line for one position.
     pub fn answer(&self, state: &State) -> Result<(SolutionReport, Status), Failure> {
-        if !self.args.wants_several() && self.saved.is_none() {
+        if !self.wants_several && self.saved.is_none() {
             return self.report(self.solver.solve(state, self.session.control())?);
         }
         let hunt = self.hunt(state, Shard::WHOLE, |_, _| Ok(()))?;
-        let report = match self.args.wants_several() {
+        let report = match self.wants_several {
             true => SolutionReport::of_all(hunt.solutions()),
             false => hunt.solutions().first().map(SolutionReport::from),
         };

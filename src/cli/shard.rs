@@ -9,7 +9,10 @@ use super::session::write_out;
 use super::solve::{Answer, Job};
 use super::stored::{Envelope, digest};
 use super::{Outcome, Session, Status, batch};
+use crate::catalog::Scramble;
+use crate::format::Directives;
 use crate::search::Shard;
+use crate::{Metric, State};
 
 #[derive(Serialize, Deserialize)]
 pub struct ShardFile {
@@ -58,6 +61,16 @@ pub fn print(job: &str, shard: Shard, work: Work) -> Outcome {
     write_out(Envelope::seal("shard", job, &file).as_bytes())
 }
 
+/// What a file asks of a position's solution, as text. It is empty for a plain position.
+fn wishes(scramble: &Scramble) -> String {
+    let Directives { metric, slack, max_depth } = scramble.directives;
+    if scramble.mask.is_none() && scramble.directives == Directives::default() {
+        return String::new();
+    }
+    let is_quarter = metric.map(|metric| metric == Metric::Quarter);
+    format!(" {:?} {is_quarter:?} {slack:?} {max_depth:?}", scramble.mask.as_ref().map(State::labels))
+}
+
 /// Answers this shard's share of `jobs`. Every shard reads the whole batch, so that `merge` can tell that it was the same.
 pub fn run_batch(
     jobs: Vec<Job>,
@@ -68,7 +81,7 @@ pub fn run_batch(
     answer: impl Fn(Job) -> (Answer, Status) + Sync,
 ) -> Outcome {
     let describe = |job: &Job| match job {
-        Job::State(state) => format!("{:?}\n", state.labels()),
+        Job::Scramble(scramble) => format!("{:?}{}\n", scramble.state.labels(), wishes(scramble)),
         Job::Line(line) => format!("{}\n", line.as_deref().unwrap_or_default().trim()),
     };
     let (lines, input) = (jobs.len(), jobs.iter().map(describe).collect::<String>());

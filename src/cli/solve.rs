@@ -2,17 +2,19 @@
 
 use std::fmt;
 use std::io::IsTerminal;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::args::{GoalArgs, MetricArgs, PUZZLE_HELP, PositionArgs, PuzzleArgs, seconds};
+use super::args::{GoalArgs, MetricArgs, PUZZLE_HELP, PositionArgs, PuzzleArgs, SeedArgs, seconds};
 use super::input::Lines;
 use super::optimal::{Optimal, OptimalArgs};
 use super::{Failure, Outcome, Session, Status, batch, shard};
+use crate::catalog::Scramble;
 use crate::report::{ErrorReport, SolutionReport};
 use crate::search::Shard;
-use crate::{GoalOptions, Solution, SolveOptions, Solver, State};
+use crate::{GoalOptions, Puzzle, Solution, SolveOptions, Solver, State};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,6 +43,8 @@ pub struct Args {
     input: Option<String>,
     #[command(flatten)]
     metric: MetricArgs,
+    #[command(flatten)]
+    seed: SeedArgs,
     /// Do share I of N of a batch, or of one --optimal search, and print a file for `merge`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -56,7 +60,7 @@ pub struct Args {
 
 /// One position of a batch.
 pub enum Job {
-    State(State),
+    Scramble(Scramble),
     Line(Result<String, Failure>),
 }
 
@@ -88,72 +92,129 @@ fn judge(solution: &Solution, max_length: Option<usize>, session: &Session) -> S
     if is_too_long { Status::NoAnswer } else { Status::Done }
 }
 
+/// The solvers for the positions of which a file asks the same.
+struct Solvers<'a> {
+    /// The position for which they were made.
+    first: Scramble,
+    optimal: Optimal<'a>,
+    /// `None` if only shortest solutions will do.
+    quick: Option<Solver>,
+    max_length: Option<usize>,
+    session: &'a Session,
+}
+
+fn ask_the_same(one: &Scramble, other: &Scramble) -> bool {
+    one.mask == other.mask && one.directives == other.directives
+}
+
+impl<'a> Solvers<'a> {
+    fn new(
+        args: &Args,
+        puzzle: &Puzzle,
+        goal: &GoalOptions,
+        first: &Scramble,
+        session: &'a Session,
+    ) -> Result<Self, Failure> {
+        let directives = first.directives;
+        let problem = puzzle.problem(puzzle.goal(&first.goal(goal))?);
+        let max_length = args.max_length.into_iter().chain(directives.max_depth).min();
+        let options = SolveOptions {
+            metric: directives.metric.unwrap_or(args.metric.get()),
+            time: args.time,
+            max_length,
+            resources: session.resources(),
+        };
+        let optimal =
+            Optimal::new(&args.optimal, directives.slack, problem.clone(), &options, args.shard, session)?;
+        let is_optimal =
+            args.optimal.is_asked() || directives.slack.is_some() || directives.max_depth.is_some();
+        let quick = (!is_optimal).then(|| Solver::new(problem, options));
+        Ok(Self { first: first.clone(), optimal, quick, max_length, session })
+    }
+
+    fn answer(&self, state: &State) -> Result<(SolutionReport, Status), Failure> {
+        let Some(solver) = &self.quick else { return self.optimal.answer(state) };
+        let solution = solver.solve(state, self.session.control())?;
+        Ok(((&solution).into(), judge(&solution, self.max_length, self.session)))
+    }
+
+    /// Prints the answer for the first position, which is the only one.
+    fn print_alone(&self, shard: Option<Shard>) -> Outcome {
+        let state = &self.first.state;
+        match shard {
+            Some(shard) if self.quick.is_none() => self.optimal.print_shard(state, shard),
+            Some(_) => {
+                Err(Failure::Usage("only an --optimal search for one position can be cut into shards".into()))
+            }
+            None if self.optimal.wants_several => self.optimal.print_each(state),
+            None => {
+                let (report, status) = self.answer(state)?;
+                self.session.print(&report).map(|_| status)
+            }
+        }
+    }
+}
+
+/// With `--json`, a failure to answer one position is printed as its result too.
+fn reported(outcome: Outcome, session: &Session) -> Outcome {
+    match outcome {
+        Err(failure) if session.json => session.print(&ErrorReport::new(&failure)).map(|_| failure.tell()),
+        outcome => outcome,
+    }
+}
+
 pub fn run(args: &Args, session: &Session) -> Outcome {
     let puzzle = args.options.load(&args.puzzle, session)?;
     let goal = GoalOptions { free: args.optimal.free.clone(), ..args.goal.options(&puzzle, session)? };
-    let problem = puzzle.problem(puzzle.goal(&goal)?);
-    let options = SolveOptions {
-        metric: args.metric.get(),
-        time: args.time,
-        max_length: args.max_length,
-        resources: session.resources(),
-    };
-    let optimal = Optimal::new(&args.optimal, problem.clone(), &options, args.shard, session)?;
-    let solver = (!args.optimal.is_asked()).then(|| Solver::new(problem, options));
-    let answer = |state: &State| -> Result<(SolutionReport, Status), Failure> {
-        let Some(solver) = &solver else { return optimal.answer(state) };
-        let solution = solver.solve(state, session.control())?;
-        Ok(((&solution).into(), judge(&solution, args.max_length, session)))
-    };
-    let answer_alone = |state: &State| match args.shard {
-        Some(shard) if solver.is_none() => optimal.print_shard(state, shard),
-        Some(_) => {
-            Err(Failure::Usage("only an --optimal search for one position can be cut into shards".into()))
-        }
-        None if args.optimal.wants_several() => optimal.print_each(state),
-        None => answer(state).and_then(|(report, status)| session.print(&report).map(|_| status)),
-    };
     let reader = args.goal.reader(&puzzle, session).expecting(args.input.as_deref());
-    let jobs: Box<dyn Iterator<Item = Job> + Send> = match args.position.with(&args.alg, &reader).transpose()
-    {
-        Some(Ok(states)) if states.len() > 1 => Box::new(states.into_iter().map(Job::State)),
-        Some(states) => {
-            return match states.and_then(|states| answer_alone(&states[0])) {
-                Err(failure) if session.json => {
-                    session.print(&ErrorReport::new(&failure)).map(|_| failure.tell())
-                }
-                outcome => outcome,
-            };
-        }
-        None => {
+    let given = match args.position.scrambles(&args.alg, &reader, &goal, args.seed.get()?) {
+        Ok(given) => given,
+        Err(failure) => return reported(Err(failure), session),
+    };
+    let first = given.first().cloned().unwrap_or_else(|| puzzle.solved().clone().into());
+    let is_uniform = given.iter().all(|scramble| ask_the_same(scramble, &first));
+    if !is_uniform && args.optimal.has_checkpoint() {
+        return Err(Failure::Usage(
+            "a checkpoint holds one kind of search, and this file's positions differ in their directives or `?` entries; split the file".into(),
+        ));
+    }
+    let solvers = Solvers::new(args, &puzzle, &goal, &first, session)?;
+    let jobs: Box<dyn Iterator<Item = Job> + Send> = match given.len() {
+        0 => {
             if std::io::stdin().is_terminal() {
                 session.note("note: type one alg or facelet string on each line; Ctrl-D ends");
             }
             Box::new(Lines::from_stdin().map(Job::Line))
         }
+        1 => return reported(solvers.print_alone(args.shard), session),
+        _ => Box::new(given.into_iter().map(Job::Scramble)),
     };
-    let answer_job = |job: Job| {
-        let state = match job {
-            Job::State(state) => Ok(state),
-            Job::Line(line) => line.and_then(|line| reader.line(&line)),
+    let is_parallel = solvers.quick.as_ref().is_none_or(Solver::uses_all_threads);
+    let workers = if is_parallel || !is_uniform { 1 } else { rayon::current_num_threads() };
+    let settings =
+        format!("{} {:?} {:?} {:?}", solvers.quick.is_some(), args.time, args.max_length, args.input);
+    let sharing = args.shard.map(|shard| (shard, solvers.optimal.job(&settings)));
+    // One set of solvers is kept at a time, since each may fill the memory allowed.
+    let current = Mutex::new(Arc::new(solvers));
+    let answer = |job: Job| {
+        let scramble = match job {
+            Job::Scramble(scramble) => scramble,
+            Job::Line(line) => reader.line(&line?)?.into(),
         };
-        match state.and_then(|state| answer(&state)) {
-            Ok((report, status)) => (Answer::Solved(report), status),
-            Err(failure) => (Answer::Failed(ErrorReport::new(&failure)), failure.status()),
+        let mut kept = current.lock().unwrap_or_else(PoisonError::into_inner);
+        if !ask_the_same(&kept.first, &scramble) {
+            *kept = Arc::new(Solvers::new(args, &puzzle, &goal, &scramble, session)?);
         }
+        let solvers = Arc::clone(&kept);
+        drop(kept);
+        solvers.answer(&scramble.state)
     };
-    let is_parallel = solver.as_ref().is_none_or(Solver::uses_all_threads);
-    let workers = if is_parallel { 1 } else { rayon::current_num_threads() };
-    if let Some(shard) = args.shard {
-        let settings = format!("{} {:?} {:?} {:?}", solver.is_some(), args.time, args.max_length, args.input);
-        return shard::run_batch(
-            jobs.collect(),
-            &optimal.job(&settings),
-            shard,
-            workers,
-            session,
-            answer_job,
-        );
+    let answer_job = |job: Job| match answer(job) {
+        Ok((report, status)) => (Answer::Solved(report), status),
+        Err(failure) => (Answer::Failed(ErrorReport::new(&failure)), failure.status()),
+    };
+    if let Some((shard, job)) = sharing {
+        return shard::run_batch(jobs.collect(), &job, shard, workers, session, answer_job);
     }
     batch::run(jobs, workers, session.control(), |_, job| {
         let (answer, status) = answer_job(job);

@@ -69,7 +69,8 @@ impl DefinitionBuilder {
     pub fn build(self) -> Result<Definition, FileError> {
         let mut definition = import::still_puzzle(&self.name, self.orbits.list);
         for (name, cycles) in self.moves {
-            import::add_move(&mut definition, &(&name, 0..0), cycles).map_err(|error| error.cause)?;
+            import::add_move(&mut definition, &(&name, 0..0), cycles, import::is_rotation_name(&name))
+                .map_err(|error| error.cause)?;
         }
         if definition.axes.is_empty() { Err(FileError::Missing("move")) } else { Ok(definition) }
     }

@@ -1,14 +1,14 @@
 //! From the orbits and moves that a file lists to a definition, with the checks that all formats share.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::perm::{Cycles, Point, Transform};
-use crate::puzzle::{AlgError, Axis, Definition, Dialect, MoveSet, Notation, Orbit, Piece, State, Turn};
+use crate::puzzle::{AlgError, Axis, Definition, MoveSet, Notation, Orbit, Piece, State, Turn};
 use crate::text::{At, Located, Span, Suggestion, excerpt, is_blank, nearest};
 
 /// The most points that a file may have: the sum, over its sets, of pieces times orientations.
 pub const MAX_POINTS: usize = 1_000_000;
-const MAX_ALIAS_LENGTH: usize = 1000;
+pub const MAX_ALIAS_LENGTH: usize = 1000;
 const MAX_NAME_LENGTH: usize = 64;
 
 /// Why a file gives no puzzle or no position.
@@ -20,10 +20,36 @@ pub enum FileError {
     Json(String),
     #[error(transparent)]
     Alg(#[from] AlgError),
-    #[error(
-        "`{0}` is not supported: polytwist reads only puzzles on which every move is always allowed, and plain positions"
-    )]
+    #[error("`{0}` is not supported: polytwist reads only puzzles on which every move is always allowed")]
     Unsupported(String),
+    #[error("`{0}` is not supported: it rules out some sequences of moves, and the solvers would use them")]
+    LimitsSequences(String),
+    #[error("`CPOS` is not supported: write the position as a `Scramble` block, which is not packed")]
+    PackedPosition,
+    #[error("a `RandomScramble` cannot be a goal")]
+    RandomGoal,
+    #[error("`?` leaves part of this position open, so it can be solved, or be a goal, and nothing else")]
+    OpenPosition,
+    #[error(
+        "this use of `?` is not supported: in `{set}`, pieces that are identical, or whose places do not matter, must all have the same marks"
+    )]
+    UnevenMarks { set: String },
+    #[error(
+        "cubing.js and polytwist number this puzzle's slots differently, and this pattern could be either's; give the KPuzzle definition that it was made with as the puzzle"
+    )]
+    TwoNumberings,
+    #[error("{0}; if this pattern is another program's, give that program's definition as the puzzle")]
+    OtherNumbering(Box<FileError>),
+    #[error(
+        "the optimized puzzle cannot hold this position so that it reads back: it drops what the moves cannot change, and renumbers the rest"
+    )]
+    LostByOptimizing,
+    #[error("GAP's notation has {0} here")]
+    ExpectedInGap(&'static str),
+    #[error("the point {0} occurs twice here")]
+    RepeatedPoint(u32),
+    #[error("`{0}` is not defined as cycles, such as `(1,2,3)(4,5)`")]
+    NoGenerator(String),
     #[error("`{word}` is not a keyword here{nearest}")]
     UnknownKeyword { word: String, nearest: Suggestion },
     #[error("this line should read `{0}`")]
@@ -60,7 +86,7 @@ pub enum FileError {
         "identical pieces of `{set}` must agree on whether their twist matters, here and in the solved state"
     )]
     TwistsDisagree { set: String },
-    #[error("these are not the pieces that `{set}` has when solved")]
+    #[error("these are not the pieces that `{set}` has when solved, nor those of a goal")]
     OtherPieces { set: String },
     #[error("the move `{0}` must be made more than {max} times to do nothing, which is the limit", max = MoveSet::MAX_ORDER)]
     OrderTooHigh(String),
@@ -82,14 +108,6 @@ pub struct OrbitMove {
     pub orbit: usize,
     pub sources: Placed<Vec<u32>>,
     pub twists: Option<Placed<Vec<u32>>>,
-}
-
-/// A move that a file spells with other moves.
-pub struct Derived<'a> {
-    pub name: Placed<&'a str>,
-    pub alg: Placed<&'a str>,
-    /// Whether solvers use it, or algs only.
-    pub is_generator: bool,
 }
 
 /// Declares one more orbit.
@@ -211,14 +229,14 @@ pub fn move_cycles(orbits: &[Orbit], parts: &[OrbitMove]) -> Checked<Cycles> {
 }
 
 /// `x`, `y` and `z`, and capitals with a final `v`, turn the whole puzzle.
-fn is_rotation_name(name: &str) -> bool {
+pub fn is_rotation_name(name: &str) -> bool {
     let is_grip =
         |grip: &str| !grip.is_empty() && grip.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
     matches!(name.trim_end_matches(['2', '\'']), "x" | "y" | "z")
         || name.strip_suffix('v').is_some_and(is_grip)
 }
 
-fn add_name(definition: &mut Definition, (name, span): &Placed<&str>, turns: Vec<Turn>) -> Checked<()> {
+pub fn add_name(definition: &mut Definition, (name, span): &Placed<&str>, turns: Vec<Turn>) -> Checked<()> {
     check_name(name, span)?;
     if definition.notation.fixed.len() == MoveSet::MAX_MOVES {
         return Err(FileError::TooManyMoves.at(span.clone()));
@@ -229,57 +247,17 @@ fn add_name(definition: &mut Definition, (name, span): &Placed<&str>, turns: Vec
     }
 }
 
-pub fn add_move(definition: &mut Definition, name: &Placed<&str>, cycles: Cycles) -> Checked<()> {
+/// Adds a move. Solvers leave out one that `is_rotation`, unless they are asked for it.
+pub fn add_move(
+    definition: &mut Definition,
+    name: &Placed<&str>,
+    cycles: Cycles,
+    is_rotation: bool,
+) -> Checked<()> {
     add_name(definition, name, vec![Turn { axis: definition.axes.len(), slices: 0..1, amount: 1 }])?;
     let order = cycles
         .order_within(MoveSet::MAX_ORDER)
         .ok_or_else(|| FileError::OrderTooHigh(name.0.into()).at(name.1.clone()))?;
-    definition.axes.push(Axis {
-        slices: vec![cycles],
-        order,
-        whole: name.0.into(),
-        is_cut: !is_rotation_name(name.0),
-    });
-    Ok(())
-}
-
-/// Adds moves that may be spelt with one another, in any order.
-pub fn add_derived(definition: &mut Definition, mut pending: Vec<Derived<'_>>) -> Checked<()> {
-    if let Some(extra) = pending.get(MoveSet::MAX_MOVES) {
-        return Err(FileError::TooManyMoves.at(extra.name.1.clone()));
-    }
-    while let Some(first) = pending.first() {
-        let stuck = FileError::Circular(first.name.0.into()).at(first.name.1.clone());
-        let names: FxHashSet<&str> = pending.iter().map(|derived| derived.name.0).collect();
-        let waits = |derived: &Derived<'_>| {
-            let mut words = derived.alg.0.split(|symbol| is_blank(symbol) || "()[],:".contains(symbol));
-            let stem = |word: &str| {
-                word.trim_end_matches(|symbol: char| symbol == '\'' || symbol.is_ascii_digit()).to_owned()
-            };
-            words.any(|word| {
-                word != derived.name.0
-                    && (names.contains(word)
-                        || (names.contains(&*stem(word)) && !definition.notation.fixed.contains_key(word)))
-            })
-        };
-        let (later, ready): (Vec<_>, Vec<_>) = pending.into_iter().partition(waits);
-        if ready.is_empty() {
-            return Err(stuck);
-        }
-        for Derived { name, alg, is_generator } in ready {
-            let in_alg = |error: Located<AlgError>| error.cause.at(alg.1.clone());
-            let alg = definition.read_alg(alg.0, Dialect::Sign).map_err(in_alg)?;
-            if is_generator {
-                let cycles = definition.effect(&alg).cycles();
-                add_move(definition, &name, cycles)?;
-            } else {
-                let turns = definition
-                    .turns_of(&alg, MAX_ALIAS_LENGTH)
-                    .ok_or_else(|| FileError::AliasTooLong(name.0.into()).at(name.1.clone()))?;
-                add_name(definition, &name, turns)?;
-            }
-        }
-        pending = later;
-    }
+    definition.axes.push(Axis { slices: vec![cycles], order, whole: name.0.into(), is_cut: !is_rotation });
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The JSON of cubing.js: KPuzzle definitions and patterns.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -7,11 +8,13 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use super::derived::{self, Derived};
 use super::export::{Export, push_numbers, still};
-use super::import::{self, Checked, Derived, FileError, OrbitMove, Orbits, Placed};
+use super::import::{self, Checked, FileError, OrbitMove, Orbits, Placed};
 use super::pattern::{OrbitPattern, Pattern};
+use crate::perm::Cycles;
 use crate::puzzle::{Definition, Orbit, Piece};
-use crate::text::{At, Located, is_blank, span_of};
+use crate::text::{At, Note, Noted, excerpt, is_blank, sentence_list, span_of};
 
 /// Values are kept as text until they are needed, so that an error can point at them.
 type Raw<'a> = &'a RawValue;
@@ -28,8 +31,7 @@ struct File<'a> {
     orbits: Vec<Raw<'a>>,
     default_pattern: Entries<'a>,
     moves: Entries<'a>,
-    #[serde(default)]
-    derived_moves: Entries<'a>,
+    derived_moves: Option<Entries<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -56,7 +58,7 @@ struct PatternEntry {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct MoveEntry {
     permutation: Vec<u32>,
-    orientation_delta: Option<Vec<u32>>,
+    orientation_delta: Option<Vec<i64>>,
 }
 
 impl<'a, 'de: 'a> Deserialize<'de> for Entries<'a> {
@@ -94,45 +96,90 @@ fn decode<'a, T: Deserialize<'a>>(part: &'a str, text: &str) -> Checked<Placed<T
     })
 }
 
-/// Each entry of an object keyed by orbit.
-fn by_orbit<'a, T: Deserialize<'a>>(
-    entries: &Entries<'a>,
-    orbits: &Orbits,
-    text: &str,
-) -> Checked<Vec<(usize, Placed<T>)>> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    let read = |(name, raw): &(String, Raw<'a>)| {
-        let span = span_of(raw.get(), text);
-        let orbit = orbits.find(name).map_err(|error| error.at(span.clone()))?;
-        if seen.insert(orbit) {
-            Ok((orbit, decode(raw.get(), text)?))
-        } else {
-            Err(FileError::Repeated(name.clone()).at(span))
-        }
-    };
-    entries.0.iter().map(read).collect()
+/// The value of `key` if the file is an object that has it, as cubing.js wraps its data; else the whole file.
+fn unwrapped<'a>(text: &'a str, key: &str) -> Checked<&'a str> {
+    let whole = text.trim_matches(is_blank);
+    let (entries, _): Placed<Entries<'a>> = decode(whole, text)?;
+    Ok(entries.0.iter().find(|(name, _)| name == key).map_or(whole, |(_, raw)| raw.get()))
 }
 
-fn pattern(entries: &Entries<'_>, orbits: &Orbits, text: &str) -> Checked<Vec<OrbitPattern>> {
-    let read = |(orbit, (entry, span)): (usize, Placed<PatternEntry>)| {
-        let [twists, moduli] = [entry.orientation, entry.orientation_mod]
-            .map(|list| (list.unwrap_or_else(|| vec![0; entry.pieces.len()]), span.clone()));
-        [&twists, &moduli]
-            .into_iter()
-            .try_for_each(|list| import::check_length(&orbits.list[orbit], list))?;
-        OrbitPattern::new(
-            &orbits.list,
-            orbit,
-            (entry.pieces, span.clone()),
-            Some((twists.0.into_iter().zip(moduli.0).collect(), span)),
-        )
-    };
-    by_orbit(entries, orbits, text)?.into_iter().map(read).collect()
+/// Reads objects that are keyed by orbit.
+struct OrbitReader<'a> {
+    text: &'a str,
+    /// Whether an object that lists every orbit may list others too, which cubing.js never looks at.
+    allows_extras: bool,
+    extras: BTreeSet<String>,
+}
+
+impl<'a> OrbitReader<'a> {
+    fn entries<T: Deserialize<'a>>(
+        &mut self,
+        entries: &Entries<'a>,
+        orbits: &Orbits,
+    ) -> Checked<Vec<(usize, Placed<T>)>> {
+        // Where an orbit is missing, an unknown name is more likely a slip.
+        let is_complete = entries.0.iter().filter(|(name, _)| orbits.has(name)).count() >= orbits.list.len();
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut read = Vec::new();
+        for (name, raw) in &entries.0 {
+            if self.allows_extras && is_complete && !orbits.has(name) {
+                self.extras.insert(excerpt(name).escape_debug().to_string());
+                continue;
+            }
+            let span = span_of(raw.get(), self.text);
+            let orbit = orbits.find(name).map_err(|error| error.at(span.clone()))?;
+            if !seen.insert(orbit) {
+                return Err(FileError::Repeated(name.clone()).at(span));
+            }
+            read.push((orbit, decode(raw.get(), self.text)?));
+        }
+        Ok(read)
+    }
+
+    fn pattern(&mut self, entries: &Entries<'a>, orbits: &Orbits) -> Checked<Vec<OrbitPattern>> {
+        let mut listed = Vec::new();
+        for (orbit, (entry, span)) in self.entries::<PatternEntry>(entries, orbits)? {
+            let has_moduli = entry.orientation_mod.is_some();
+            let pieces = (entry.pieces, span.clone());
+            let [twists, moduli] = [entry.orientation, entry.orientation_mod]
+                .map(|list| (list.unwrap_or_else(|| vec![0; pieces.0.len()]), span.clone()));
+            import::check_length(&orbits.list[orbit], &twists)?;
+            import::check_length(&orbits.list[orbit], &moduli)?;
+            let twists = (twists.0.into_iter().zip(moduli.0).collect(), span);
+            listed.push(OrbitPattern {
+                has_moduli,
+                ..OrbitPattern::new(&orbits.list, orbit, pieces, Some(twists))?
+            });
+        }
+        Ok(listed)
+    }
+
+    fn turn(&mut self, entries: &Entries<'a>, orbits: &Orbits) -> Checked<Cycles> {
+        let mut parts = Vec::new();
+        for (orbit, (entry, span)) in self.entries::<MoveEntry>(entries, orbits)? {
+            let reduced = |delta: i64| delta.rem_euclid(orbits.list[orbit].twists as i64) as u32;
+            let twists = entry
+                .orientation_delta
+                .map(|deltas| (deltas.into_iter().map(reduced).collect(), span.clone()));
+            parts.push(OrbitMove { orbit, sources: (entry.permutation, span), twists });
+        }
+        import::move_cycles(&orbits.list, &parts)
+    }
+
+    fn notes(self) -> Vec<Note> {
+        if self.extras.is_empty() {
+            return Vec::new();
+        }
+        vec![Note(format!(
+            "orbits that the puzzle does not declare are skipped: {}",
+            sentence_list(self.extras)
+        ))]
+    }
 }
 
 /// Reads a KPuzzle definition. `name` is used if the file has none.
-pub fn read_definition(text: &str, name: &str) -> Result<Definition, Located<FileError>> {
-    let (file, whole): Placed<File<'_>> = decode(text.trim_matches(is_blank), text)?;
+pub fn read_definition(text: &str, name: &str) -> Checked<Noted<Definition>> {
+    let (file, whole): Placed<File<'_>> = decode(unwrapped(text, "definition")?, text)?;
     let mut orbits = Orbits::default();
     for raw in file.orbits {
         let (entry, span): Placed<OrbitEntry> = decode(raw.get(), text)?;
@@ -159,39 +206,95 @@ pub fn read_definition(text: &str, name: &str) -> Result<Definition, Located<Fil
         return Err(FileError::Missing(if orbits.list.is_empty() { "orbit" } else { "move" })
             .at(whole.start..whole.start + 1));
     }
-    for listed in pattern(&file.default_pattern, &orbits, text)? {
+    let mut reader = OrbitReader { text, allows_extras: true, extras: BTreeSet::new() };
+    for listed in reader.pattern(&file.default_pattern, &orbits)? {
         orbits.list[listed.orbit].home = listed.pieces;
     }
     let mut definition = import::still_puzzle(file.name.as_deref().unwrap_or(name), orbits.list.clone());
+    let names: rustc_hash::FxHashSet<&str> = file.moves.0.iter().map(|(name, _)| name.as_str()).collect();
     for (name, raw) in &file.moves.0 {
         let (entries, span) = decode(raw.get(), text)?;
-        let part = |(orbit, (entry, span)): (usize, Placed<MoveEntry>)| OrbitMove {
-            orbit,
-            twists: entry.orientation_delta.map(|twists| (twists, span.clone())),
-            sources: (entry.permutation, span),
-        };
-        let parts: Vec<OrbitMove> = by_orbit(&entries, &orbits, text)?.into_iter().map(part).collect();
-        import::add_move(
-            &mut definition,
-            &(name, span.start..span.start + 1),
-            import::move_cycles(&orbits.list, &parts)?,
-        )?;
+        // cubing.js names the pyraminx's rotations after its tips: `uv`.
+        let is_about_tip = name
+            .strip_suffix('v')
+            .is_some_and(|tip| matches!(tip, "u" | "l" | "r" | "b") && names.contains(tip));
+        let is_rotation = import::is_rotation_name(name) || is_about_tip;
+        let cycles = reader.turn(&entries, &orbits)?;
+        import::add_move(&mut definition, &(name, span.start..span.start + 1), cycles, is_rotation)?;
     }
-    let algs: Vec<Placed<String>> =
-        file.derived_moves.0.iter().map(|(_, raw)| decode(raw.get(), text)).collect::<Checked<_>>()?;
-    let derived = (file.derived_moves.0.iter().zip(&algs)).map(|((name, _), (alg, span))| Derived {
-        name: (name, span.clone()),
+    let mut notes = reader.notes();
+    notes.extend(add_derived_moves(&mut definition, &file.derived_moves.unwrap_or_default(), text)?);
+    Ok(Noted { value: definition, notes })
+}
+
+fn add_derived_moves(definition: &mut Definition, entries: &Entries<'_>, text: &str) -> Checked<Vec<Note>> {
+    let (mut names, mut algs, mut shadowed) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, raw) in &entries.0 {
+        if definition.notation.fixed.contains_key(name) {
+            shadowed.push(name);
+            continue;
+        }
+        let alg: Placed<String> = decode(raw.get(), text)?;
+        names.push((name.as_str(), alg.1.clone()));
+        algs.push(alg);
+    }
+    let aliases = names.iter().zip(&algs).map(|(name, (alg, span))| Derived {
+        name: name.clone(),
         alg: (alg, span.clone()),
         is_generator: false,
     });
-    import::add_derived(&mut definition, derived.collect())?;
-    Ok(definition)
+    derived::add_derived(definition, aliases.collect())?;
+    let mut notes = Vec::from_iter(derived::promote_aliases(definition, &names)?);
+    if !shadowed.is_empty() {
+        notes.push(Note(format!(
+            "derived moves that `moves` defines too are skipped: {}",
+            sentence_list(shadowed)
+        )));
+    }
+    Ok(notes)
 }
 
-/// Reads a bare pattern: an object from orbit to pieces and orientation.
-pub fn read_position(text: &str, definition: &Definition) -> Result<Pattern, Located<FileError>> {
-    let (entries, _) = decode(text.trim_matches(is_blank), text)?;
-    pattern(&entries, &Orbits::of(definition), text).map(Pattern::Pieces)
+/// A pattern, bare or as cubing.js wraps it, before it is matched with a puzzle's orbits.
+pub struct PatternFile<'a> {
+    text: &'a str,
+    entries: Entries<'a>,
+}
+
+impl<'a> PatternFile<'a> {
+    pub fn read(text: &'a str) -> Checked<Self> {
+        Ok(Self { text, entries: decode(unwrapped(text, "patternData")?, text)?.0 })
+    }
+
+    pub fn pattern(&self, definition: &Definition) -> Checked<Noted<Pattern>> {
+        let allows_extras = definition.faces().is_empty();
+        let mut reader = OrbitReader { text: self.text, allows_extras, extras: BTreeSet::new() };
+        let listed = reader.pattern(&self.entries, &Orbits::of(definition))?;
+        Ok(Noted { value: Pattern::Pieces(listed), notes: reader.notes() })
+    }
+
+    /// The names of its orbits, in the file's order.
+    pub fn orbit_names(&self) -> Vec<&str> {
+        self.entries.0.iter().map(|(name, _)| name.as_str()).collect()
+    }
+
+    /// Says whether some tool has sorted its keys, so that their order tells nothing.
+    pub fn has_sorted_keys(&self) -> bool {
+        let is_sorted = |raw: Raw<'_>| {
+            decode::<Entries<'_>>(raw.get(), self.text)
+                .is_ok_and(|(keys, _)| keys.0.len() > 1 && keys.0.is_sorted_by_key(|(key, _)| key))
+        };
+        self.entries.0.iter().all(|(_, raw)| is_sorted(raw))
+    }
+
+    /// Says whether it is spaced as [`write_position`] spaces it, which no common JSON writer does.
+    pub fn has_our_spacing(&self) -> bool {
+        let is_ours = |line: &str| {
+            line.starts_with("{\"pieces\": [")
+                && line.contains("], \"orientation\": [")
+                && line.matches(", ").count() == line.matches("], ").count()
+        };
+        self.entries.0.iter().all(|(_, raw)| is_ours(raw.get()))
+    }
 }
 
 fn quoted(text: &str) -> String {

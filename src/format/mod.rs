@@ -2,6 +2,7 @@
 
 pub(crate) mod cycles;
 pub(crate) mod facelets;
+pub(crate) mod gap;
 pub(crate) mod groups;
 pub(crate) mod kpuzzle;
 pub(crate) mod ksolve;
@@ -11,12 +12,20 @@ pub(crate) mod rows;
 
 mod builder;
 mod colours;
+mod derived;
 mod export;
 mod import;
+mod mask;
+mod numbering;
+mod open;
 mod pattern;
 
 pub use builder::DefinitionBuilder;
 pub(crate) use export::Export;
 pub use facelets::PositionError;
+pub(crate) use import::Checked;
 pub use import::{FileError, MAX_POINTS};
-pub(crate) use pattern::Pattern;
+pub use ksolve::Directives;
+pub use mask::PieceClasses;
+pub(crate) use numbering::Numbering;
+pub(crate) use pattern::{Pattern, Reading};

@@ -1,10 +1,12 @@
-//! The pieces that a file lists for each orbit, as a position or as a goal.
+//! The pieces that a file lists for each orbit, and the position that they make.
 
 use rustc_hash::FxHashMap;
 
 use super::import::{Checked, FileError, Placed, bad_twist, check_length};
+use super::mask::{PieceClasses, own_pieces};
+use super::open::{self, Marks};
 use crate::puzzle::{Definition, Orbit, Piece, State};
-use crate::text::{At, Span};
+use crate::text::{At, Located, Note, Span};
 
 /// A position as a file gives it.
 pub enum Pattern {
@@ -17,9 +19,23 @@ pub enum Pattern {
 pub struct OrbitPattern {
     pub orbit: usize,
     pub pieces: Vec<Piece>,
-    /// Whether the file says of any piece that its twist matters less than fully.
+    /// Whether the file says how far the twists matter.
     pub has_moduli: bool,
+    /// For each slot, its `?` marks. Empty if the orbit has none.
+    pub marks: Vec<Marks>,
     pub span: Span,
+}
+
+/// What a pattern means, as a start or as a goal.
+pub struct Reading {
+    pub state: State,
+    /// The solved state with what the file leaves open hidden, if anything is.
+    pub mask: Option<State>,
+    /// The numbers that a goal gives to the pieces.
+    pub classes: PieceClasses,
+    /// Whether some orbit lists other pieces than its own.
+    pub is_relabelled: bool,
+    pub notes: Vec<Note>,
 }
 
 impl OrbitPattern {
@@ -50,100 +66,83 @@ impl OrbitPattern {
             orbit: index,
             pieces,
             has_moduli: twists.0.iter().any(|(_, modulus)| *modulus > 0),
+            marks: Vec::new(),
             span: labels.1,
         })
     }
 
-    fn has_same_pieces(&self, home: &[Piece]) -> bool {
-        let sorted = |pieces: &[Piece]| {
-            let mut labels: Vec<u32> = pieces.iter().map(|piece| piece.label).collect();
-            labels.sort_unstable();
-            labels
-        };
-        sorted(&self.pieces) == sorted(home)
+    pub fn labels(&self) -> Vec<u32> {
+        labels_of(&self.pieces)
     }
 
-    /// Puts its pieces, which must be those of the orbit, into `state`.
-    fn place(&self, definition: &Definition, state: &mut State) {
-        let orbit = &definition.orbits[self.orbit];
-        let labels = definition.labels_by_look(orbit);
-        for (slot, piece) in self.pieces.iter().enumerate() {
-            let known = Piece { modulus: labels[&(piece.label, 0)].1, ..*piece };
-            for twist in 0..orbit.twists {
-                state.labels_mut()[orbit.point(slot, twist) as usize] = labels[&known.look(twist)].0;
-            }
+    pub fn other_pieces(&self, orbit: &Orbit) -> Located<FileError> {
+        FileError::OtherPieces { set: orbit.name.clone() }.at(self.span.clone())
+    }
+}
+
+pub fn labels_of(pieces: &[Piece]) -> Vec<u32> {
+    pieces.iter().map(|piece| piece.label).collect()
+}
+
+/// Says whether two lists differ at most in their order.
+pub fn is_rearranged(one: &[u32], other: &[u32]) -> bool {
+    let (mut one, mut other) = (one.to_vec(), other.to_vec());
+    one.sort_unstable();
+    other.sort_unstable();
+    one == other
+}
+
+/// Puts `pieces`, which must be those of the orbit, into `state`.
+pub fn place(definition: &Definition, orbit: &Orbit, pieces: &[Piece], state: &mut State) {
+    let labels = definition.labels_by_look(orbit);
+    for (slot, piece) in pieces.iter().enumerate() {
+        let known = Piece { modulus: labels[&(piece.label, 0)].1, ..*piece };
+        for twist in 0..orbit.twists {
+            state.labels_mut()[orbit.point(slot, twist) as usize] = labels[&known.look(twist)].0;
         }
     }
 }
 
+impl Reading {
+    pub fn of(state: State) -> Self {
+        Self { state, mask: None, classes: PieceClasses::default(), is_relabelled: false, notes: Vec::new() }
+    }
+}
+
 impl Pattern {
-    /// The position, which must have the puzzle's own pieces.
-    pub fn state(&self, definition: &Definition) -> Checked<State> {
+    /// The pattern as a position to start from. It has the puzzle's own pieces, or those of `goal`.
+    pub fn start(&self, definition: &Definition, goal: &PieceClasses) -> Checked<Reading> {
         let listed = match self {
-            Self::State(state) => return Ok(state.clone()),
+            Self::State(state) => return Ok(Reading::of(state.clone())),
             Self::Pieces(listed) => listed,
         };
-        let mut state = definition.solved.clone();
+        let mut reading = Reading::of(definition.solved.clone());
+        let mut open = PieceClasses::default();
         for pattern in listed {
             let orbit = &definition.orbits[pattern.orbit];
             let home = definition.home_pieces(orbit);
-            if !pattern.has_same_pieces(&home) {
-                return Err(FileError::OtherPieces { set: orbit.name.clone() }.at(pattern.span.clone()));
+            let in_goal = goal.of_orbit(definition, pattern.orbit);
+            let mut pieces = pattern.pieces.clone();
+            if !is_rearranged(&pattern.labels(), &labels_of(&home)) {
+                let lifted = in_goal.and_then(|classes| own_pieces(&pieces, classes, &home));
+                pieces = lifted.ok_or_else(|| pattern.other_pieces(orbit))?;
+                reading.is_relabelled = true;
             }
-            let moduli: FxHashMap<u32, u32> = home.iter().map(|piece| (piece.label, piece.modulus)).collect();
-            if pattern.pieces.iter().any(|piece| !piece.modulus.is_multiple_of(moduli[&piece.label])) {
+            let needed: FxHashMap<u32, u32> = home
+                .iter()
+                .zip(in_goal.unwrap_or(&home))
+                .map(|(piece, seen)| (piece.label, seen.modulus))
+                .collect();
+            if pieces.iter().any(|piece| !piece.modulus.is_multiple_of(needed[&piece.label])) {
                 return Err(FileError::TwistsDisagree { set: orbit.name.clone() }.at(pattern.span.clone()));
             }
-            pattern.place(definition, &mut state);
-        }
-        Ok(state)
-    }
-
-    /// The position to reach, and the solved state with what the file leaves open hidden, if anything is.
-    ///
-    /// An orbit that lists other pieces than its own is a mask: pieces whose home slots share a number
-    /// count as identical. A mask with no moduli marks the twists that do not matter with a twist.
-    pub fn goal(&self, definition: &Definition) -> (State, Option<State>) {
-        let listed = match self {
-            Self::State(state) => return (state.clone(), None),
-            Self::Pieces(listed) => listed,
-        };
-        let mut target = definition.solved.clone();
-        let mut looks: Vec<(Option<usize>, (u32, u32))> =
-            target.labels().iter().map(|&label| (None, (label, 0))).collect();
-        for pattern in listed {
-            let orbit = &definition.orbits[pattern.orbit];
-            let mut home = definition.home_pieces(orbit);
-            if pattern.has_same_pieces(&home) {
-                pattern.place(definition, &mut target);
-                let moduli: FxHashMap<u32, u32> =
-                    pattern.pieces.iter().map(|piece| (piece.label, piece.modulus)).collect();
-                if home.iter().all(|piece| moduli[&piece.label].is_multiple_of(piece.modulus)) {
-                    continue;
-                }
-                home.iter_mut()
-                    .for_each(|piece| piece.modulus = num_integer::gcd(piece.modulus, moduli[&piece.label]));
-            } else {
-                // Identical pieces cannot be told apart, so the first of them speaks for all.
-                let mut masks = FxHashMap::default();
-                for (piece, listed) in home.iter_mut().zip(&pattern.pieces) {
-                    let modulus = if listed.twist > 0 && !pattern.has_moduli {
-                        1
-                    } else {
-                        num_integer::gcd(listed.modulus, piece.modulus)
-                    };
-                    (piece.label, piece.modulus) =
-                        *masks.entry(piece.label).or_insert((listed.label, modulus));
-                }
-            }
-            for (slot, piece) in home.iter().enumerate() {
-                for twist in 0..orbit.twists {
-                    let (label, sticker) = piece.look(twist);
-                    looks[orbit.point(slot, twist) as usize] =
-                        (Some(pattern.orbit), (label, sticker * orbit.twists as u32 + piece.modulus - 1));
-                }
+            place(definition, orbit, &pieces, &mut reading.state);
+            if let Some(classes) = open::classes_of_start(pattern, &pieces, &home, orbit, &mut reading.notes)?
+            {
+                open.insert(definition, pattern.orbit, classes);
             }
         }
-        (target, Some(State::from_keys(looks)).filter(|mask| *mask != definition.solved))
+        reading.mask = open.mask(definition);
+        Ok(reading)
     }
 }

@@ -168,7 +168,7 @@ mod tests {
             text +=
                 &format!("Move {name}{}\nTILES\n{}\nEnd\n", char::from(b'A' + line as u8), sources.join(" "));
         }
-        let definition = ksolve::read_definition(&text, "torus").unwrap();
+        let definition = ksolve::read_definition(&text, "torus", false).unwrap().value;
         let moves = definition.move_set(&MoveChoice::default(), Dialect::Sign).unwrap();
         let sequences = Sequences::new(&definition, &moves, Metric::Quarter);
         (Board::new(&definition, &sequences.effects(&moves), definition.solved()), sequences)

@@ -89,15 +89,7 @@ fn no_name_spoils_a_ksolve_file() {
 }
 
 #[test]
-fn what_is_not_supported_is_refused_by_name() {
-    for keyword in ["Illegal", "Ignore", "Block", "ForbiddenPairs", "ForbiddenGroups", "ParallelMoves"] {
-        let run = run_with(&["-"], format!("{KSOLVE}{keyword} BEADS 1 2\n"));
-        run.assert_failed(2, &[&format!("`{keyword}` is not supported")]);
-    }
-    for keyword in ["RandomScramble", "MaxDepth", "Slack", "QTM", "MoveLimits", "CPOS"] {
-        let run = run_with(&["solve", KSOLVE_PATH, "--state", "-"], format!("{keyword} 1\n{SCRAMBLES}"));
-        run.assert_failed(2, &[&format!("`{keyword}` is not supported")]);
-    }
+fn a_puzzle_from_a_file_has_no_facelets() {
     refused(&["solve", KSOLVE_PATH, "--facelets", "UUU"], &["built from cuts"]);
 }
 
@@ -131,8 +123,10 @@ fn a_saved_position_is_read_again_and_no_other_file_is_replaced() {
             json(&["apply", "4x4x4", "--state", path])["facelets"],
             json(&["apply", "4x4x4", "r U F"])["facelets"]
         );
-        fs::write(path, KSOLVE).unwrap();
-        refused(&["apply", "4x4x4", "R", "--save", path], &["left as it is"]);
-        assert_eq!(fs::read_to_string(path).unwrap(), KSOLVE);
+        for other in [KSOLVE, "Slack 2\nScrambleAlg mine\nR U\nEnd\n"] {
+            fs::write(path, other).unwrap();
+            refused(&["apply", "4x4x4", "R", "--save", path], &["left as it is"]);
+            assert_eq!(fs::read_to_string(path).unwrap(), other);
+        }
     }
 }

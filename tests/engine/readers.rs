@@ -68,7 +68,7 @@ pub fn alg(text: &str) {
     }
 }
 
-/// A ksolve or KPuzzle definition.
+/// A ksolve, KPuzzle or GAP definition.
 pub fn definition(text: &str) {
     let read = |text: &str| Puzzle::from_file_text("sample", text, &PuzzleOptions::default());
     let Some(puzzle) = accepted(read(text)).filter(|puzzle| puzzle.definition().points() <= 300) else {
@@ -90,6 +90,11 @@ pub fn position(text: &str) {
         for state in accepted(puzzle.read_states(text)).unwrap_or_default() {
             if let Some(written) = accepted(puzzle.write_state(StateFormat::KPuzzle, &state)) {
                 assert_eq!(puzzle.read_states(&written).unwrap(), [state]);
+            }
+        }
+        if let Some(scrambles) = accepted(puzzle.read_scrambles(text, &GoalOptions::default(), 0)) {
+            for scramble in scrambles.value {
+                accepted(puzzle.goal(&scramble.goal(&GoalOptions::default())));
             }
         }
         let mut options = GoalOptions::default();

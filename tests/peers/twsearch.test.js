@@ -18,6 +18,13 @@ test("it finds the same group orders", options, () => {
   }
 });
 
+test("it solves a position that we save for an optimized export", options, () => {
+  const variant = ["3x3x3", "--moves", "U,R", "--optimize"];
+  const [puzzle, position] = [save("small.tws", polytwist(["--ksolve", ...variant])), save("small.scr", "")];
+  polytwist(["apply", ...variant, "R U2", "--save", position]);
+  assert.match(run(twsearch, ["--nowrite", "-M", "16", puzzle, position]), /^ U2 R'$/m);
+});
+
 test("it solves a position that we save", options, () => {
   const [puzzle, position] = [save("cube.tws", polytwist(["--ksolve", "3x3x3"])), save("position.scr", "")];
   polytwist(["apply", "3x3x3", "R U2 F'", "--save", position]);

@@ -2,19 +2,33 @@
 
 use std::path::Path;
 
+use crate::catalog::Scramble;
 use crate::cli::input::read_text;
 use crate::cli::{Failure, Session};
+use crate::text::Noted;
 use crate::{GoalOptions, Puzzle, State};
 
-pub fn read_state_file(puzzle: &Puzzle, path: &Path, _session: &Session) -> Result<Vec<State>, Failure> {
-    puzzle.read_states(&read_text(path)?).map_err(Failure::in_file(path))
+pub fn read_state_file(puzzle: &Puzzle, path: &Path, session: &Session) -> Result<Vec<State>, Failure> {
+    Ok(session.noted(puzzle.read_noted_states(&read_text(path)?).map_err(Failure::in_file(path))?))
+}
+
+pub fn read_scramble_file(
+    puzzle: &Puzzle,
+    path: &Path,
+    goal: &GoalOptions,
+    seed: u64,
+    session: &Session,
+) -> Result<Vec<Scramble>, Failure> {
+    Ok(session.noted(puzzle.read_scrambles(&read_text(path)?, goal, seed).map_err(Failure::in_file(path))?))
 }
 
 pub fn add_goal_file(
     puzzle: &Puzzle,
     options: &mut GoalOptions,
     path: &Path,
-    _session: &Session,
+    session: &Session,
 ) -> Result<(), Failure> {
-    puzzle.add_goal_file(options, &read_text(path)?).map_err(Failure::in_file(path))
+    let notes = puzzle.add_goal_file(options, &read_text(path)?).map_err(Failure::in_file(path))?;
+    session.noted(Noted { value: (), notes });
+    Ok(())
 }

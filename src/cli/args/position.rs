@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::alg_text;
-use super::files::{add_goal_file, read_state_file};
+use super::files::{add_goal_file, read_scramble_file, read_state_file};
 use super::reader::{Given, Reader};
-use crate::catalog::{Story, TextKind};
+use crate::catalog::{Scramble, Story, TextKind};
 use crate::cli::{Failure, Session};
 use crate::perm::Transform;
 use crate::{GoalOptions, Puzzle, State};
@@ -69,13 +69,34 @@ impl PositionArgs {
         }
     }
 
-    /// The positions that these options and the words of an alg give, if any.
-    pub fn with(&self, words: &[String], reader: &Reader<'_>) -> Result<Option<Vec<State>>, Failure> {
+    /// The positions to solve that these options and the words of an alg give. `seed` decides random ones.
+    pub fn scrambles(
+        &self,
+        words: &[String],
+        reader: &Reader<'_>,
+        goal: &GoalOptions,
+        seed: u64,
+    ) -> Result<Vec<Scramble>, Failure> {
+        let Reader { puzzle, session, .. } = *reader;
+        let text = alg_text(words)?;
+        let mut scrambles = match &self.state {
+            Some(path) => read_scramble_file(puzzle, path, goal, seed, session)?,
+            None => self.read(reader)?.into_iter().flatten().map(Scramble::from).collect(),
+        };
         if words.is_empty() {
-            return self.read(reader);
+            return Ok(scrambles);
         }
-        let stories = self.stories(&alg_text(words)?, reader)?;
-        Ok(Some(stories.into_iter().map(|story| story.end(reader.puzzle)).collect()))
+        if !self.is_given() {
+            return match reader.argument(&text)? {
+                Given::Story(story) => Ok(vec![story.end(puzzle).into()]),
+                Given::StateFile(path) => read_scramble_file(puzzle, path, goal, seed, session),
+            };
+        }
+        let effect = puzzle.definition().effect(&reader.of_kind(None).moves(&text)?);
+        for scramble in &mut scrambles {
+            scramble.state = scramble.state.then(&effect);
+        }
+        Ok(scrambles)
     }
 
     /// What takes the solved puzzle to the one position that these options and the words give.

@@ -7,17 +7,17 @@ use crate::cli::input::read_text;
 use crate::cli::{Failure, Session, command_names};
 use crate::geometry::DepthNote;
 use crate::puzzle::{Dialect, MoveChoice, PieceKind};
-use crate::text::nearest;
+use crate::text::{Noted, nearest};
 use crate::{Cause, Puzzle, PuzzleOptions};
 
 pub const PUZZLE_HELP: &str =
-    "A name (megaminx, 5x5), a description (\"c f 1/3\"), or a ksolve or KPuzzle file";
+    "A name (megaminx, 5x5), a description (\"c f 1/3\"), or a ksolve, KPuzzle or GAP file";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Puzzle options")]
 pub struct PuzzleArgs {
     /// Only these moves: U,R,F2
-    #[arg(long, value_name = "LIST", conflicts_with_all = ["allmoves", "outerblockmoves", "vertexmoves"])]
+    #[arg(long, value_name = "LIST")]
     moves: Option<String>,
     /// The middle slices too
     #[arg(long)]
@@ -113,24 +113,24 @@ impl PuzzleArgs {
         }
     }
 
-    /// Builds or reads the puzzle, and passes on any note about its depths.
+    /// Builds or reads the puzzle, and passes on any note about its depths or its file.
     pub fn load(&self, name: &str, session: &Session) -> Result<Puzzle, Failure> {
         let (options, path) = (self.options(), Path::new(name));
         let from_file = || {
-            let puzzle = Puzzle::from_file_text(
-                &path.file_stem().unwrap_or_default().to_string_lossy(),
+            let file = if has_extension(path, &["def"]) { path.file_name() } else { path.file_stem() };
+            let read = Puzzle::from_file_text(
+                &file.unwrap_or_default().to_string_lossy(),
                 &read_text(path)?,
                 &options,
             );
-            puzzle.map_err(|error| {
-                if matches!(error.cause(), Cause::File(_)) {
-                    Failure::in_file(path)(error)
-                } else {
-                    error.into()
-                }
-            })
+            let puzzle = read.map_err(|error| match error.cause() {
+                Cause::File(_) => Failure::in_file(path)(error),
+                _ => error.into(),
+            })?;
+            let notes = puzzle.file_notes().to_vec();
+            Ok(session.noted(Noted { value: puzzle, notes }))
         };
-        if name == "-" || has_extension(name, &["tws", "def", "json"]) {
+        if name == "-" || has_extension(name, &["tws", "def", "json", "gap"]) {
             return from_file();
         }
         // A name wins over a file that happens to be called the same.

@@ -1,7 +1,5 @@
 //! A ksolve file as lines of tokens, and its blocks of vectors.
 
-use std::iter::Peekable;
-
 use nom::Parser;
 use nom::bytes::complete::{take_till1, take_while};
 use nom::character::complete::u32 as unsigned;
@@ -10,14 +8,16 @@ use nom::multi::many0;
 use nom::sequence::preceded;
 
 use crate::format::import::{Checked, FileError, Orbits, Placed};
-use crate::text::{At, Span, excerpt, is_blank, span_of};
+use crate::text::{At, Span, excerpt, is_blank, nearest, span_of};
 
 /// The tokens of a line that has any.
 pub type Line<'a> = Vec<&'a str>;
 
 pub struct Lines<'a> {
     text: &'a str,
-    rest: Peekable<Box<dyn Iterator<Item = Line<'a>> + 'a>>,
+    rest: Box<dyn Iterator<Item = Line<'a>> + 'a>,
+    /// Lines that were read too early, the next one last.
+    held: Vec<Line<'a>>,
 }
 
 /// One set's part of a block.
@@ -49,11 +49,11 @@ impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
         // Ctrl-Z ends a file that was saved under DOS.
         let lines = text.split(['\n', '\r', '\u{1a}']).map(tokens).filter(|line| !line.is_empty());
-        Self { text, rest: (Box::new(lines) as Box<dyn Iterator<Item = _>>).peekable() }
+        Self { text, rest: Box::new(lines), held: Vec::new() }
     }
 
     pub fn next(&mut self) -> Option<Line<'a>> {
-        self.rest.next()
+        self.held.pop().or_else(|| self.rest.next())
     }
 
     pub fn span(&self, tokens: &[&str]) -> Span {
@@ -77,37 +77,82 @@ impl<'a> Lines<'a> {
         Ok((line.iter().map(|token| read(token)).collect::<Checked<_>>()?, self.span(line)))
     }
 
+    /// The keyword that starts a line, in its usual spelling.
+    pub fn keyword(&self, line: &[&str], known: &[&'static str]) -> Checked<&'static str> {
+        let word = line[0];
+        known.iter().copied().find(|keyword| is_keyword(word, keyword)).ok_or_else(|| {
+            FileError::UnknownKeyword { word: excerpt(word), nearest: nearest(word, known) }
+                .at(self.span(&[word]))
+        })
+    }
+
     /// The next line of the block that `opening` opened, or `None` at its `End`.
     pub fn next_in_block(&mut self, opening: &[&str]) -> Checked<Option<Line<'a>>> {
-        let line = self.next().ok_or_else(|| FileError::MissingEnd.at(self.span(opening)))?;
-        Ok(Some(line).filter(|line| !matches!(line[..], [token] if is_keyword(token, "End"))))
+        let mut line = self.next().ok_or_else(|| FileError::MissingEnd.at(self.span(opening)))?;
+        if is_keyword(line[line.len() - 1], "End") {
+            if line.len() == 1 {
+                return Ok(None);
+            }
+            self.held.push(line.split_off(line.len() - 1));
+        }
+        Ok(Some(line))
+    }
+
+    /// The lines of a block, up to its `End`.
+    pub fn lines_in_block(&mut self, opening: &[&str]) -> Checked<Vec<Line<'a>>> {
+        std::iter::from_fn(|| self.next_in_block(opening).transpose()).collect()
     }
 
     /// Reads the sets of a block, and its `End`.
     pub fn block(&mut self, opening: &[&str], orbits: &Orbits) -> Checked<Vec<Vectors<'a>>> {
         let mut sets: Vec<Vectors<'a>> = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
-        while let Some(line) = self.next_in_block(opening)? {
-            let span = self.span(&line);
-            if line.len() > 1 && !orbits.has(line[0]) && line[0].starts_with(char::is_alphabetic) {
-                return Err(FileError::MissingEnd.at(self.span(opening)));
+        while let Some(mut line) = self.next_in_block(opening)? {
+            let (name, span) = (line[0], self.span(&line));
+            if line.len() > 1 && !orbits.has(name) {
+                return Err(match name.starts_with(char::is_alphabetic) {
+                    true => FileError::MissingEnd.at(self.span(opening)),
+                    false => FileError::Malformed("the name of a set, alone").at(span),
+                });
             }
-            let [name] = line[..] else {
-                return Err(FileError::Malformed("the name of a set, alone").at(span));
-            };
             let orbit = orbits.find(name).map_err(|error| error.at(span.clone()))?;
             if !seen.insert(orbit) {
                 return Err(FileError::Repeated(name.into()).at(span));
             }
-            let labels = self
-                .next_in_block(opening)?
-                .ok_or_else(|| FileError::Missing("pieces for this set").at(span))?;
-            let is_vector = |line: &Line<'_>| {
-                line[0].starts_with(|symbol: char| symbol.is_ascii_digit() || "?-".contains(symbol))
-                    && !(line.len() == 1 && orbits.has(line[0]))
+            let first = match line.len() {
+                1 => self
+                    .next_in_block(opening)?
+                    .ok_or_else(|| FileError::Missing("pieces for this set").at(span))?,
+                _ => line.split_off(1),
             };
-            sets.push(Vectors { orbit, labels, twists: self.rest.next_if(is_vector) });
+            sets.push(self.vectors(first, orbit, opening, orbits)?);
         }
         Ok(sets)
+    }
+
+    /// Reads the vectors of one set, from their `first` line on. ksolve+ lets lines break anywhere.
+    fn vectors(
+        &mut self,
+        first: Line<'a>,
+        orbit: usize,
+        opening: &[&str],
+        orbits: &Orbits,
+    ) -> Checked<Vectors<'a>> {
+        let (slots, first_length) = (orbits.list[orbit].slots, first.len());
+        let mut labels = first;
+        while let Some(line) = self.next() {
+            let is_vector =
+                line[0].starts_with(|symbol: char| symbol.is_ascii_digit() || "?-".contains(symbol));
+            let is_set = line.len() == 1 && orbits.has(line[0]);
+            self.held.push(line);
+            if is_set || !is_vector {
+                break;
+            }
+            labels.extend(self.next_in_block(opening)?.unwrap_or_default());
+        }
+        // If the count is wrong, the first line is the likeliest end of the first vector.
+        let is_whole = labels.len() == slots || labels.len() == 2 * slots;
+        let twists = labels.split_off(if is_whole { slots } else { first_length });
+        Ok(Vectors { orbit, labels, twists: Some(twists).filter(|twists| !twists.is_empty()) })
     }
 }

@@ -1,8 +1,10 @@
 //! The text files of ksolve+ and twsearch: `.tws` and `.def` for puzzles, `.scr` for positions.
 
+mod definition;
 mod lines;
-mod read;
+mod scrambles;
 mod write;
 
-pub use read::{read_definition, read_positions};
+pub use definition::read_definition;
+pub use scrambles::{Directives, Entry, is_optimized, read_scrambles};
 pub use write::{check_names, write_definition, write_position};

@@ -1,6 +1,7 @@
 //! Writing puzzles and positions.
 
 use super::lines::is_keyword;
+use super::scrambles::OPTIMIZED_NAME;
 use crate::format::FileError;
 use crate::format::export::{Export, push_numbers};
 use crate::perm::Point;
@@ -86,8 +87,8 @@ impl SlotMoves {
 }
 
 /// Writes a `.scr` file. `None` if a twist is known only in part.
-pub fn write_position(orbits: &[(&Orbit, Vec<Piece>)]) -> Option<String> {
-    let mut text = String::from("Scramble position\n");
+pub fn write_position(orbits: &[(&Orbit, Vec<Piece>)], is_optimized: bool) -> Option<String> {
+    let mut text = format!("Scramble {}\n", if is_optimized { OPTIMIZED_NAME } else { "position" });
     orbits.iter().try_for_each(|(orbit, pieces)| push_pieces(&mut text, orbit, pieces))?;
     Some(text + "End\n")
 }
