@@ -9,7 +9,7 @@ use crate::error::{Cause, Error};
 use crate::format::facelets::Facelets;
 use crate::format::{gap, kpuzzle, ksolve};
 use crate::geometry::{self, BuildOptions, DepthNote, Description, Model, Shape};
-use crate::puzzle::{Alg, Definition, Goal, MoveSet, Projection, State};
+use crate::puzzle::{Alg, Definition, Goal, MoveChoice, MoveSet, Projection, State};
 use crate::structure::{Problem, Sizes, Structure};
 use crate::text::{At, Located, Note, Noted, is_blank, list_items, sentence_list, span_of};
 
@@ -249,7 +249,19 @@ impl Puzzle {
 
     /// Its group order, and its numbers of patterns and positions.
     pub fn sizes(&self) -> Sizes {
-        self.structure().sizes(&self.definition, &self.moves)
+        let mut sizes = self.structure().sizes(&self.definition, &self.moves);
+        if let Some(unheld) = self.unheld_moves().filter(|_| sizes.positions.exact().is_none()) {
+            sizes.positions =
+                Structure::new(&self.definition, &unheld).sizes(&self.definition, &unheld).positions;
+        }
+        sizes
+    }
+
+    /// The moves without a piece held still. Each differs from a held one by a rotation, so both reach the same positions.
+    fn unheld_moves(&self) -> Option<MoveSet> {
+        let choice =
+            Some(&self.options.moves).filter(|choice| choice.hold.is_some() && choice.list.is_none())?;
+        self.definition.move_set(&MoveChoice { hold: None, ..choice.clone() }, self.options.dialect).ok()
     }
 
     /// The task of reaching `goal` with its moves, which a solver takes.

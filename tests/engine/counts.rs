@@ -133,3 +133,14 @@ fn canonical_sequences_of_other_puzzles() {
         assert_eq!(format!("{:.4}", found.branching_factor), factor);
     }
 }
+
+#[test]
+fn holding_a_piece_still_changes_no_count_of_positions() {
+    for (name, hold) in
+        [("4x4x4", "--fixcenter"), ("4x4x4", "--fixedge"), ("6x6x6", "--fixcenter"), ("fto", "--fixcenter")]
+    {
+        let [held, free] =
+            [hold, "-q"].map(|option| crate::program::key(&format!("--ss {name} {option}"), "positions"));
+        assert!(held.is_string() && held == free, "{name} {hold}: {held}");
+    }
+}
