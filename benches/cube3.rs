@@ -5,15 +5,12 @@
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::LazyLock;
 use std::time::{Instant, SystemTime};
 use std::{env, fs};
 
-use polytwist::Metric;
-use polytwist::control::Control;
-use polytwist::cube3::{Answer, Cube, Effort, FaceOrder, Solver, Turn};
 use polytwist::table::{Cache, Resources};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use polytwist::{Control, CubeProtocol, Puzzle, PuzzleOptions, SolveOptions, State};
 use rayon::prelude::*;
 
 /// The size of rob-twophase's table.
@@ -31,14 +28,32 @@ const JOBS: [(&str, usize); 6] = [
     ("tables", 0),
 ];
 
+static CUBE: LazyLock<Puzzle> = LazyLock::new(|| Puzzle::new("3x3x3").unwrap());
+
+/// A position, and its facelets in the order of the line protocol.
+struct Cube {
+    state: State,
+    line: String,
+}
+
 fn main() {
+    let order = PuzzleOptions { face_order: Some("ULFRBD".into()), ..PuzzleOptions::default() };
+    let writer = Puzzle::with_options("3x3x3", &order).unwrap();
     let arguments: Vec<String> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let number =
         |at: usize| arguments.get(at).map(|text| text.parse::<usize>().expect("COUNT and SEED are numbers"));
     let seed = number(2).unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().unwrap().subsec_nanos() as usize);
     for (job, count) in JOBS.into_iter().filter(|(job, _)| arguments.first().is_none_or(|name| name == job)) {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed as u64);
-        let draw = |_| if job == "optimal-17" { scrambled(&mut rng, 17) } else { Cube::random(&mut rng) };
+        let draw = |index: usize| {
+            let (seed, index) = (seed as u64, index as u64);
+            let state = match job {
+                "optimal-17" => {
+                    CUBE.moves().after(CUBE.solved(), &CUBE.moves().random_steps(17, seed, index).unwrap())
+                }
+                _ => CUBE.random_position(seed, index).unwrap(),
+            };
+            Cube { line: writer.write_facelets(&state).unwrap(), state }
+        };
         let cubes: Vec<Cube> = (0..number(1).unwrap_or(count)).map(draw).collect();
         println!("{job}: {} cubes, seed {seed}", cubes.len());
         match job {
@@ -51,27 +66,22 @@ fn main() {
     }
 }
 
-/// The cube after random turns, of which no two join or cancel.
-fn scrambled(rng: &mut impl Rng, length: usize) -> Cube {
-    let (mut cube, mut last_face) = (Cube::SOLVED, usize::MAX);
-    for _ in 0..length {
-        let may_follow = |turn: &Turn| ![turn.face() as usize, turn.face() as usize + 3].contains(&last_face);
-        let turns: Vec<Turn> = Turn::all().filter(may_follow).collect();
-        let turn = turns[rng.next_u32() as usize % turns.len()];
-        (cube, last_face) = (cube.after(&[turn]), turn.face() as usize);
-    }
-    cube
-}
-
-fn solver(memory: usize) -> Solver {
-    let folder = env::var_os("POLYTWIST_CACHE").unwrap_or(env!("CARGO_TARGET_TMPDIR").into());
-    Solver::new(Resources { memory, cache: Some(Cache::new(folder)) })
-}
-
-fn optimal_solver() -> Solver {
-    let solver = solver(OPTIMAL_MEMORY);
-    solver.prepare_optimal(Metric::Half, &Control::default()).unwrap();
+/// With all the tables that fit. It is optimal unless some length is `good_enough`.
+fn solver(memory: usize, good_enough: Option<usize>, cache: Option<Cache>) -> CubeProtocol {
+    let options =
+        SolveOptions { good_enough, resources: Resources { memory, cache }, ..SolveOptions::default() };
+    let solver = CubeProtocol::new(options, good_enough.is_none());
+    solver.prepare(true, &Control::default()).unwrap();
     solver
+}
+
+fn cache() -> Option<Cache> {
+    Some(Cache::new(env::var_os("POLYTWIST_CACHE").unwrap_or(env!("CARGO_TARGET_TMPDIR").into())))
+}
+
+fn solve(solver: &CubeProtocol, cube: &Cube) -> String {
+    let outcome = solver.reply(&cube.line, (0, 0), &Control::default());
+    outcome.solution.filter(|_| outcome.stop.is_none()).unwrap()
 }
 
 /// The lengths of some solutions, each replayed, and the time that they took.
@@ -81,10 +91,16 @@ struct Run {
 }
 
 impl Run {
-    fn new(name: &str, cubes: &[Cube], solutions: Vec<Vec<Turn>>, seconds: f64) -> Self {
+    fn new(name: &str, cubes: &[Cube], solutions: Vec<String>, seconds: f64) -> Self {
         assert_eq!(cubes.len(), solutions.len());
-        assert!(cubes.iter().zip(&solutions).all(|(cube, turns)| cube.after(turns) == Cube::SOLVED));
-        let lengths: Vec<usize> = solutions.iter().map(Vec::len).collect();
+        assert!(
+            cubes.iter().zip(&solutions).all(|(cube, text)| cube
+                .state
+                .after(&CUBE.alg(text).unwrap())
+                .as_ref()
+                == Ok(CUBE.solved()))
+        );
+        let lengths: Vec<usize> = solutions.iter().map(|text| text.split_whitespace().count()).collect();
         let (count, moves) = (cubes.len() as f64, lengths.iter().sum::<usize>() as f64);
         println!("  {name:<28} {:>10.3} ms a cube, {:.2} moves", 1e3 * seconds / count, moves / count);
         Self { lengths, seconds }
@@ -94,13 +110,13 @@ impl Run {
         name: &str,
         cubes: &[Cube],
         threads: usize,
-        solve_all: impl FnOnce() -> Vec<Answer> + Send,
+        solve_all: impl FnOnce() -> Vec<String> + Send,
     ) -> Self {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let start = Instant::now();
         let answers = pool.install(solve_all);
         let seconds = start.elapsed().as_secs_f64();
-        Self::new(name, cubes, answers.into_iter().filter_map(|answer| answer.turns).collect(), seconds)
+        Self::new(name, cubes, answers, seconds)
     }
 
     fn compare(&self, baseline: &Self) {
@@ -153,8 +169,7 @@ impl Peer {
         if let Some(size) = memory.lines().find_map(|line| line.strip_prefix("AnonHugePages:")) {
             println!("  {name} has {} in huge pages", size.trim());
         }
-        let solutions = texts.iter().map(|text| Turn::parse_all(text).unwrap()).collect();
-        Run::new(name, cubes, solutions, seconds.iter().sum())
+        Run::new(name, cubes, texts, seconds.iter().sum())
     }
 }
 
@@ -167,12 +182,9 @@ impl Drop for Peer {
 }
 
 fn two_phase(cubes: &[Cube], max_length: usize) {
-    let (effort, control) =
-        (Effort { max_length: Some(max_length), ..Effort::default() }, Control::default());
     let ours = |name, memory| {
-        let solver = solver(memory);
-        solver.prepare(&control).unwrap();
-        Run::ours(name, cubes, 1, || cubes.iter().map(|cube| solver.solve(cube, effort, &control)).collect())
+        let solver = solver(memory, Some(max_length), cache());
+        Run::ours(name, cubes, 1, || cubes.iter().map(|cube| solve(&solver, cube)).collect())
     };
     let (small, large) =
         (ours("polytwist, small tables", 0), ours("polytwist, large tables", TWO_PHASE_MEMORY));
@@ -180,7 +192,7 @@ fn two_phase(cubes: &[Cube], max_length: usize) {
     let peer = Peer::start("POLYTWIST_ROB_TWOPHASE", &arguments).map(|peer| {
         peer.run("rob-twophase", cubes, |peer, cube| {
             let mut milliseconds: Option<f64> = None;
-            peer.ask(&format!("solve {}", cube.facelets(FaceOrder::Urfdlb)), |line| {
+            peer.ask(&format!("solve {}", CUBE.write_facelets(&cube.state).unwrap()), |line| {
                 milliseconds = milliseconds.or_else(|| line.strip_suffix("ms")?.parse().ok());
                 Some((line.split_once('(')?.0.to_owned(), milliseconds? / 1e3))
             })
@@ -192,19 +204,13 @@ fn two_phase(cubes: &[Cube], max_length: usize) {
     peer.inspect(|peer| large.compare(peer));
 }
 
-fn optimally(solver: &Solver, cube: &Cube) -> Answer {
-    let answer = solver.solve_optimally(cube, Metric::Half, None, &Control::default());
-    assert!(answer.is_optimal());
-    answer
-}
-
 fn optimal(cubes: &[Cube]) {
-    let solver = optimal_solver();
-    let ours =
-        Run::ours("polytwist", cubes, 1, || cubes.iter().map(|cube| optimally(&solver, cube)).collect());
+    let solver = solver(OPTIMAL_MEMORY, None, cache());
+    let ours = Run::ours("polytwist", cubes, 1, || cubes.iter().map(|cube| solve(&solver, cube)).collect());
     let Some(peer) = Peer::start("POLYTWIST_VCUBE", &["--coord=112", "--workers=1"]) else { return };
+    let scrambler = CUBE.solver(SolveOptions::default());
     let peer = peer.run("vcube", cubes, |peer, cube| {
-        peer.ask(&Turn::join(&solver.scramble(cube, &Control::default()).unwrap()), |line| {
+        peer.ask(&scrambler.scramble(&cube.state, &Control::default()).unwrap().to_string(), |line| {
             let fields: Vec<&str> = line.splitn(4, ' ').collect();
             Some((fields.get(3)?.to_string(), fields[1].parse().ok()?))
         })
@@ -214,26 +220,20 @@ fn optimal(cubes: &[Cube]) {
 }
 
 fn threads(cubes: &[Cube]) {
-    let solver = optimal_solver();
-    let in_turn = || cubes.iter().map(|cube| optimally(&solver, cube)).collect();
+    let solver = solver(OPTIMAL_MEMORY, None, cache());
+    let in_turn = || cubes.iter().map(|cube| solve(&solver, cube)).collect();
     let one = Run::ours("one thread", cubes, 1, in_turn);
     Run::ours("two threads on each cube", cubes, 2, in_turn).compare(&one);
-    let together = || cubes.par_iter().map(|cube| optimally(&solver, cube)).collect();
+    let together = || cubes.par_iter().map(|cube| solve(&solver, cube)).collect();
     Run::ours("two threads across the batch", cubes, 2, together).compare(&one);
 }
 
 fn tables() {
-    let control = Control::default();
     for (name, memory) in
         [("small two-phase", 0), ("large two-phase", TWO_PHASE_MEMORY), ("optimal", OPTIMAL_MEMORY)]
     {
-        let (solver, start) = (Solver::new(Resources { memory, cache: None }), Instant::now());
-        if memory == OPTIMAL_MEMORY {
-            solver.prepare_optimal(Metric::Half, &control)
-        } else {
-            solver.prepare(&control)
-        }
-        .unwrap();
+        let start = Instant::now();
+        let _solver = solver(memory, (memory != OPTIMAL_MEMORY).then_some(20), None);
         println!("  {name:<28} {:>10.2} s to build, on all threads", start.elapsed().as_secs_f64());
     }
 }

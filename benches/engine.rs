@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use polytwist::Puzzle;
-use polytwist::catalog::{ExportFormat, named_puzzles};
+use polytwist::catalog::{ExportFormat, puzzle_names};
 
 const OURS: &str = env!("CARGO_BIN_EXE_polytwist");
 
@@ -75,7 +75,7 @@ fn exports() {
         "| `--ksolve` | Process | cubing.js | Library call | cubing.js, warmed up |\n|---|---|---|---|---|"
     );
     for name in ["3x3x3", "big chop", "yottaminx", "40x40x40", "100x100x100", "200x200x200"] {
-        let peer = cubing.as_ref().filter(|_| named_puzzles().iter().any(|entry| entry.name == name));
+        let peer = cubing.as_ref().filter(|_| puzzle_names().any(|known| known == name));
         let whole = peer.map(|folder| {
             process("node", &[&format!("{folder}/dist/bin/puzzle-geometry-bin.js"), "--ksolve", name])
         });
@@ -109,9 +109,7 @@ fn counts() {
         });
         println!("| {name} | {} |", beside(process(OURS, &["--ss", name]), peer));
     }
-    let all = milliseconds(|| {
-        named_puzzles().iter().for_each(|entry| drop(output(OURS, &["--ss", entry.name], "")))
-    });
+    let all = milliseconds(|| puzzle_names().for_each(|name| drop(output(OURS, &["--ss", name], ""))));
     println!("| every named puzzle, one process each | {} |", beside(all, None));
 }
 

@@ -5,9 +5,8 @@
 use std::env;
 use std::time::{Duration, Instant, SystemTime};
 
-use polytwist::catalog::named_puzzles;
-use polytwist::structure::canonical_sequences;
-use polytwist::{Control, Metric, Puzzle, SolveOptions};
+use polytwist::catalog::puzzle_names;
+use polytwist::{Control, Metric, Puzzle, Report, SolveOptions};
 
 /// A puzzle, the seconds for each position, and the number of positions.
 const TARGETS: [(&str, f64, u64); 11] = [
@@ -32,7 +31,7 @@ fn main() {
     let jobs: Vec<(&str, f64, u64)> = match arguments.first().map(String::as_str) {
         None | Some("targets") => TARGETS.into(),
         Some("catalogue") => {
-            named_puzzles().iter().map(|entry| (entry.name, number(1, 1.0), number(2, 1.0) as u64)).collect()
+            puzzle_names().map(|name| (name, number(1, 1.0), number(2, 1.0) as u64)).collect()
         }
         Some(name) => vec![(name, number(1, 1.0), number(2, 10.0) as u64)],
     };
@@ -61,7 +60,9 @@ fn measure(name: &str, seconds: f64, count: u64, seed: u64) -> f64 {
     let each = (started.elapsed() - prepared).as_secs_f64() / count as f64;
     // Shorter sequences are too few to reach most positions.
     let branching =
-        canonical_sequences(puzzle.definition(), puzzle.moves(), Metric::Half, 0).unwrap().branching_factor;
+        Report::canon(&puzzle, Metric::Half, Some(0), &control).unwrap().json()["branching_factor"]
+            .as_f64()
+            .unwrap();
     let bound = (puzzle.sizes().positions.bits() / branching.max(2.0).log2()).floor().max(1.0);
     let (ratio, prepared) = (mean / bound, prepared.as_secs_f64());
     println!(

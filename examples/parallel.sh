@@ -18,6 +18,16 @@ shards=$2
 shift 2
 mkdir -p "$folder"
 
+# Finished shards are kept, so they must be of this very job.
+job=$({ printf '%s\n' "$shards" "$@"; for word; do [ ! -f "$word" ] || cat "$word"; done; cat "${BATCH:-/dev/null}"; } | cksum)
+if [ ! -e "$folder/job" ] && ! ls "$folder"/*.json > /dev/null 2>&1; then
+    echo "$job" > "$folder/job"
+fi
+if [ "$(cat "$folder/job" 2> /dev/null)" != "$job" ]; then
+    echo "error: $folder holds the shards of another job; name another folder" >&2
+    exit 2
+fi
+
 # A shard's file gets its name only when that shard has ended well.
 # shellcheck disable=SC2016
 shard='file=$1 input=$2; shift 2; [ -s "$file" ] || { "$@" < "$input" > "$file.part" && mv "$file.part" "$file"; }'

@@ -2,12 +2,16 @@
 
 use std::fmt;
 
-use crate::control::Stop;
-use crate::format::{FileError, PositionError};
-use crate::geometry::DescriptionError;
-use crate::puzzle::{AlgError, ChoiceError, Goal, NameError};
-use crate::structure::Unreachable;
-use crate::text::{Located, ReadError, Span, Suggestion};
+pub use crate::alg::SyntaxError;
+pub use crate::format::{FileError, PositionError};
+pub use crate::geometry::DescriptionError;
+pub use crate::model::{AlgError, ChoiceError, NameError};
+pub use crate::perm::OtherPuzzle;
+use crate::runtime::Stop;
+use crate::solve::{Goal, SolveError};
+pub use crate::structure::Unreachable;
+use crate::text::{Located, Span};
+pub use crate::text::{ReadError, Suggestion};
 
 /// Why a call gave no result. It prints as a sentence for the user.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,9 +60,22 @@ pub enum Cause {
     )]
     TooManyFreeTurns,
     #[error(
-        "counting these positions would need about {needed} of memory, and {allowed} is allowed; count to a smaller depth with --max-depth, or raise --memory"
+        "counting these positions would need about {needed} of memory, and {allowed} is allowed; count to a smaller depth, or allow more memory"
     )]
-    TooManyPositions { needed: Bytes, allowed: Bytes },
+    TooManyPositions { needed: String, allowed: String },
+    #[error("a subgroup's moves must be ones that the puzzle's own can make, and it goes with no other goal")]
+    NotASubgroup,
+    #[error("this subgroup has laws that its pieces do not show, so its distances cannot be counted")]
+    HiddenLaws,
+    #[error("these moves all commute, so more than {0} of them would cancel")]
+    AllCommute(usize),
+    #[error("no solution found{}: every solution has at least {lower_bound} moves", stop.map_or(String::new(), |stop| format!(" ({stop})")))]
+    NoSolution { lower_bound: usize, stop: Option<Stop> },
+    /// A checkpoint or a shard cannot be used.
+    #[error("{0}")]
+    Stored(String),
+    #[error(transparent)]
+    OtherPuzzle(#[from] OtherPuzzle),
     #[error(transparent)]
     Unreachable(#[from] Unreachable),
     #[error(transparent)]
@@ -86,21 +103,6 @@ pub enum PictureError {
     OneView,
     #[error("{what} may have at most {most} {unit}")]
     TooLarge { what: &'static str, most: usize, unit: &'static str },
-}
-
-/// An amount of memory. It prints in a unit that suits it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bytes(pub f64);
-
-impl fmt::Display for Bytes {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.0 / f64::from(1 << 20)).ceil() {
-            mebibytes if mebibytes < 1e5 => write!(formatter, "{mebibytes} MiB"),
-            mebibytes if mebibytes < 1e8 => write!(formatter, "{:.0} GiB", mebibytes / 1024.0),
-            _ if self.0 < 1e290 => write!(formatter, "{:.1e} bytes", self.0),
-            _ => formatter.write_str("1e290 bytes or more"),
-        }
-    }
 }
 
 /// A place in some text of the user's.
@@ -153,7 +155,23 @@ impl Error {
 
     /// False if the input was sound but has no answer, or none was found in time.
     pub fn is_bad_input(&self) -> bool {
-        !matches!(self.cause(), Cause::Unreachable(_) | Cause::Stopped(_) | Cause::TooManyPositions { .. })
+        !matches!(
+            self.cause(),
+            Cause::Unreachable(_)
+                | Cause::Stopped(_)
+                | Cause::TooManyPositions { .. }
+                | Cause::NoSolution { .. }
+                | Cause::AllCommute(_)
+        )
+    }
+}
+
+impl From<SolveError> for Cause {
+    fn from(error: SolveError) -> Self {
+        match error {
+            SolveError::Unreachable(why) => why.into(),
+            SolveError::Stopped(stop) => stop.into(),
+        }
     }
 }
 

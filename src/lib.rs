@@ -13,59 +13,43 @@
 //! | To | Use |
 //! |---|---|
 //! | get a puzzle | [`Puzzle::new`], [`Puzzle::with_options`], [`Puzzle::from_file_text`], [`DefinitionBuilder`] |
-//! | get a position | [`Puzzle::after`], [`Puzzle::read`], [`Puzzle::read_facelets`], [`Puzzle::read_cycles`], [`Puzzle::random_position`] |
-//! | count | [`Puzzle::sizes`], [`Puzzle::structure`] |
+//! | get a position | [`Puzzle::after`], [`Puzzle::read_position`], [`Puzzle::random_position`], [`Puzzle::state`] |
+//! | count | [`Puzzle::sizes`] |
 //! | solve or scramble | [`Puzzle::solver`], [`Puzzle::optimal_solver`]; [`Puzzle::goal`] for other goals |
 //! | list many solutions, or distances | [`search`] |
-//! | export or draw | [`Puzzle::export`], [`render`] |
-//! | cancel, or follow progress | [`Control`] |
+//! | export, draw or show | [`Puzzle::export`], [`render`], [`Report`] |
+//! | cancel, follow progress or bound memory | [`Control`] |
+//!
+//! Positions, algs, goals and solutions know their puzzle, and giving one to another is an error.
 //!
 //! The library never prints, exits or reads the environment. Threads come from the current rayon
 //! pool, and nothing is written to disk unless [`table::Resources`] names a cache. Without the default
-//! feature `cli`, it leaves out the command line, the server and PNG.
+//! feature `cli`, it leaves out PNG, drawings of one's own and pictures for terminals.
 
-// A module imports only from the groups above its own. `tests/project/layers.rs` checks it.
-pub mod control;
-pub mod perm;
-pub mod text;
-
+// `docs/architecture.md` has the table of what may import what.
 mod alg;
-pub mod chain;
-pub mod table;
-
-pub mod puzzle;
-
-pub mod format;
-pub mod geometry;
-pub mod structure;
-
-pub mod cube3;
-
-mod error;
-
-pub mod search;
-
 pub mod catalog;
-pub mod solve;
-
-mod optimal;
-
-mod shortcuts;
-
+pub mod error;
+mod format;
+mod geometry;
+mod model;
+pub mod perm;
+pub mod puzzle;
 pub mod render;
-
-pub mod report;
-
+mod report;
+mod runtime;
+pub mod search;
+mod solve;
+mod structure;
+pub mod table;
+mod text;
 pub mod web;
 
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-
-pub use catalog::{GoalOptions, Puzzle, PuzzleOptions};
-pub use control::Control;
-pub use error::{Bytes, Cause, Error, PictureError, Place};
+pub use error::{Cause, Error, Place};
 pub use format::DefinitionBuilder;
-pub use optimal::{Best, OptimalSolver};
-pub use puzzle::{Goal, Metric, State};
-pub use solve::{Solution, SolveOptions, Solver};
+pub use model::Metric;
+pub use puzzle::{Alg, GoalOptions, OptimalSolver, Puzzle, PuzzleOptions, Solver, State};
+pub use report::{Report, Status};
+pub use runtime::{Activity, Control, Progress, Stop};
+pub use solve::cube3::CubeProtocol;
+pub use solve::{Goal, Outcome, Solution, SolveOptions};

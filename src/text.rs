@@ -4,12 +4,12 @@ use std::fmt;
 use std::ops::Range;
 
 /// A range of bytes in some text.
-pub type Span = Range<usize>;
+pub(crate) type Span = Range<usize>;
 
 /// A fault, and the place in the text that caused it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
-pub struct Located<E> {
+pub(crate) struct Located<E> {
     /// What is wrong.
     pub cause: E,
     /// Where it is wrong.
@@ -17,14 +17,7 @@ pub struct Located<E> {
 }
 
 /// One line that tells the user what was left out of some text, or how a doubtful part was read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Note(pub(crate) String);
-
-impl fmt::Display for Note {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
+pub(crate) type Note = String;
 
 /// What was read from some text, and what the user should be told about the reading.
 #[derive(Clone, Debug, PartialEq)]
@@ -173,4 +166,19 @@ pub(crate) fn sentence_list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -
 /// A number and its noun: "1 piece", "2 pieces".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// An amount of memory. It prints in a unit that suits it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bytes(pub f64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.0 / f64::from(1 << 20)).ceil() {
+            mebibytes if mebibytes < 1e5 => write!(formatter, "{mebibytes} MiB"),
+            mebibytes if mebibytes < 1e8 => write!(formatter, "{:.0} GiB", mebibytes / 1024.0),
+            _ if self.0 < 1e290 => write!(formatter, "{:.1e} bytes", self.0),
+            _ => formatter.write_str("1e290 bytes or more"),
+        }
+    }
 }

@@ -5,51 +5,94 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use polytwist::control::{Control, Stop};
-use polytwist::cube3::{Answer, Cube, Effort, FaceOrder, FaceletError, Solver, Turn, Unsolvable};
 use polytwist::table::{Cache, Resources};
-use polytwist::{Goal, Metric, Puzzle, SolveOptions};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use polytwist::{Control, CubeProtocol, Metric, Outcome, Puzzle, PuzzleOptions, SolveOptions, State, Stop};
 use rayon::prelude::*;
 
 const SUPERFLIP: &str = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2";
-const SOLVED: &str = "UUUUUUUUURRRRRRRRRFFFFFFFFFDDDDDDDDDLLLLLLLLLBBBBBBBBB";
 
-static SOLVER: LazyLock<Solver> = LazyLock::new(|| Solver::new(Resources { memory: 128 << 20, cache: None }));
+static CUBE: LazyLock<Puzzle> = LazyLock::new(|| {
+    Puzzle::with_options("3x3x3", &PuzzleOptions { face_order: Some("ULFRBD".into()), ..Default::default() })
+        .unwrap()
+});
+static SHORT: LazyLock<CubeProtocol> = LazyLock::new(|| CubeProtocol::new(options(Metric::Half, 128), false));
+static OPTIMAL: LazyLock<[CubeProtocol; 2]> = LazyLock::new(|| {
+    [Metric::Half, Metric::Quarter].map(|metric| CubeProtocol::new(options(metric, 128), true))
+});
 
-fn after(alg: &str) -> Cube {
-    Cube::SOLVED.after(&Turn::parse_all(alg).unwrap())
+fn options(metric: Metric, mebibytes: usize) -> SolveOptions {
+    SolveOptions {
+        metric,
+        resources: Resources { memory: mebibytes << 20, cache: None },
+        ..Default::default()
+    }
 }
 
-fn random_cubes(seed: u64, count: usize) -> Vec<Cube> {
-    let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    (0..count).map(|_| Cube::random(&mut rng)).collect()
+fn after(alg: &str) -> State {
+    CUBE.after(alg).unwrap()
 }
 
-fn walks(seed: u64, count: usize, length: usize) -> Vec<Cube> {
-    let (mut rng, turns) = (ChaCha8Rng::seed_from_u64(seed), Turn::all().collect::<Vec<_>>());
-    let mut walk = || (0..length).map(|_| turns[rng.next_u32() as usize % 18]).collect::<Vec<_>>();
-    (0..count).map(|_| Cube::SOLVED.after(&walk())).collect()
+fn inverse(cube: &State) -> State {
+    CUBE.solved().then(&CUBE.transform_to(cube).unwrap().inverse()).unwrap()
 }
 
-fn replayed_length(cube: &Cube, answer: &Answer) -> usize {
-    assert_eq!(cube.after(answer.turns.as_ref().unwrap()), Cube::SOLVED);
-    answer.length().unwrap()
+fn random_cubes(seed: u64, count: u64) -> Vec<State> {
+    (0..count).map(|index| CUBE.random_position(seed, index).unwrap()).collect()
 }
 
-fn optimal_length(solver: &Solver, cube: &Cube, metric: Metric) -> usize {
-    let answer = solver.solve_optimally(cube, metric, None, &Control::default());
-    assert!(answer.is_optimal() && answer.stop.is_none());
-    replayed_length(cube, &answer)
+fn walks(seed: u64, count: u64, length: usize) -> Vec<State> {
+    (0..count)
+        .map(|index| after(&CUBE.moves().random_steps(length, seed, index).unwrap().to_string()))
+        .collect()
 }
 
-/// The positions within five turns, by a search that shares nothing with the solvers.
-fn near_solved(metric: Metric) -> HashMap<Cube, usize> {
-    let (mut distances, mut layer) = (HashMap::from([(Cube::SOLVED, 0)]), vec![Cube::SOLVED]);
+fn ask(solver: &CubeProtocol, cube: &State, control: &Control) -> Outcome<String> {
+    solver.reply(&CUBE.write_facelets(cube).unwrap(), (0, 0), control)
+}
+
+/// The solution is replayed by the general engine, which shares nothing with the solvers.
+fn replayed_length(cube: &State, outcome: &Outcome<String>, metric: Metric) -> usize {
+    let text = outcome.solution.as_ref().unwrap();
+    assert_eq!(&cube.after(&CUBE.alg(text).unwrap()).unwrap(), CUBE.solved());
+    text.split_whitespace().count() + if metric == Metric::Quarter { text.matches('2').count() } else { 0 }
+}
+
+fn short_length(solver: &CubeProtocol, cube: &State) -> usize {
+    let outcome = ask(solver, cube, &Control::default());
+    assert_eq!(outcome.stop, None);
+    replayed_length(cube, &outcome, Metric::Half)
+}
+
+fn optimal_length(solver: &CubeProtocol, cube: &State, metric: Metric) -> usize {
+    let outcome = ask(solver, cube, &Control::default());
+    assert_eq!((replayed_length(cube, &outcome, metric), outcome.stop), (outcome.lower_bound, None));
+    outcome.lower_bound
+}
+
+fn distance(cube: &State, metric: Metric) -> usize {
+    optimal_length(&OPTIMAL[usize::from(metric == Metric::Quarter)], cube, metric)
+}
+
+type Stickers = [u8; 54];
+
+fn stickers(cube: &State) -> Stickers {
+    let transform = CUBE.transform_to(cube).unwrap();
+    std::array::from_fn(|point| transform.sources()[point] as u8)
+}
+
+fn then(first: &Stickers, next: &Stickers) -> Stickers {
+    next.map(|source| first[usize::from(source)])
+}
+
+/// The positions within five turns.
+fn near_solved(metric: Metric) -> HashMap<Stickers, usize> {
+    let amounts = if metric == Metric::Half { &["", "'", "2"][..] } else { &["", "'"] };
+    let turns = "UDFBLR".chars().flat_map(|face| amounts.iter().map(move |amount| format!("{face}{amount}")));
+    let turns: Vec<Stickers> = turns.map(|turn| stickers(&after(&turn))).collect();
+    let mut layer = vec![stickers(CUBE.solved())];
+    let mut distances = HashMap::from([(layer[0], 0)]);
     for distance in 1..=5 {
-        let steps = || Turn::all().filter(|turn| turn.cost(metric) == 1);
-        let next = layer.iter().flat_map(|cube| steps().map(|turn| cube.after(&[turn])));
+        let next = layer.iter().flat_map(|cube| turns.iter().map(|turn| then(cube, turn)));
         layer = next
             .filter(|&cube| !distances.contains_key(&cube) && distances.insert(cube, distance).is_none())
             .collect();
@@ -67,14 +110,12 @@ fn solvers_agree_with_meeting_in_the_middle() {
         assert_eq!([0, 1, 2, 3, 4, 5].map(|depth| near.values().filter(|&&at| at == depth).count()), counts);
         let mut checked = 0;
         for cube in (0..=walk).flat_map(|length| walks(length as u64, 2, length)) {
-            let ways = near.par_iter().filter_map(|(first, cost)| Some(cost + near.get(&cube.then(first))?));
-            let Some(distance) = ways.min() else { continue };
-            assert_eq!(optimal_length(&SOLVER, &cube, metric), distance);
-            if metric == Metric::Half {
-                let answer = SOLVER.solve(&cube, Effort::default(), &Control::default());
-                assert!(answer.is_optimal());
-                assert_eq!(replayed_length(&cube, &answer), distance);
-            }
+            let start = stickers(&cube);
+            let ways =
+                near.par_iter().filter_map(|(first, cost)| Some(cost + near.get(&then(&start, first))?));
+            let Some(shortest) = ways.min() else { continue };
+            assert_eq!(distance(&cube, metric), shortest);
+            assert!(metric != Metric::Half || optimal_length(&SHORT, &cube, metric) == shortest);
             checked += 1;
         }
         assert!(checked > 10);
@@ -83,119 +124,102 @@ fn solvers_agree_with_meeting_in_the_middle() {
 
 #[test]
 fn known_optimal_lengths() {
-    let patterns = [
-        ("U2 D2 F2 B2 L2 R2", 6, 12),
-        ("U D' R L' F B' U D'", 8, 8),
-        ("R2 U R U R' U' R' U' R' U R'", 9, 12),
-    ];
-    for (alg, half, quarter) in patterns {
-        assert_eq!(optimal_length(&SOLVER, &after(alg), Metric::Half), half, "{alg}");
-        assert_eq!(optimal_length(&SOLVER, &after(alg), Metric::Quarter), quarter, "{alg}");
+    for (alg, half, quarter) in
+        [("U2 D2 F2 B2 L2 R2", 6, 12), ("U D' R L' F B' U D'", 8, 8), ("R2 U R U R' U' R' U' R' U R'", 9, 12)]
+    {
+        assert_eq!(
+            [Metric::Half, Metric::Quarter].map(|metric| distance(&after(alg), metric)),
+            [half, quarter],
+            "{alg}"
+        );
     }
     // The T permutation and the cube in a cube.
     for (alg, half) in
         [("R U R' U' R' F R2 U' R' U' R U R' F'", 11), ("F L F U' R U F2 L2 U' L' B D' B' L2 U", 15)]
     {
-        assert_eq!(optimal_length(&SOLVER, &after(alg), Metric::Half), half, "{alg}");
+        assert_eq!(distance(&after(alg), Metric::Half), half, "{alg}");
     }
 }
 
 #[test]
 fn a_cube_and_its_inverse_are_equally_far_whatever_the_table() {
-    let least = Solver::new(Resources { memory: 0, cache: None });
-    let most = Solver::new(Resources { memory: 256 << 20, cache: None });
-    most.prepare_optimal(Metric::Half, &Control::default()).unwrap();
-    walks(14, 12, 16).par_iter().for_each(|cube| {
-        assert_eq!(
-            optimal_length(&least, cube, Metric::Half),
-            optimal_length(&most, &cube.inverse(), Metric::Half)
-        );
-    });
-}
-
-#[test]
-fn quarter_turn_lengths_agree_between_tables() {
-    let least = Solver::new(Resources { memory: 0, cache: None });
-    let most = Solver::new(Resources { memory: 128 << 20, cache: None });
-    most.prepare_optimal(Metric::Quarter, &Control::default()).unwrap();
-    for cube in walks(15, 12, 13) {
-        let length = optimal_length(&least, &cube, Metric::Quarter);
-        assert_eq!(length, optimal_length(&most, &cube.inverse(), Metric::Quarter));
-        let half = optimal_length(&SOLVER, &cube, Metric::Half);
-        assert!((half..=2 * half).contains(&length));
+    for (metric, mebibytes, length) in [(Metric::Half, 256, 15), (Metric::Quarter, 128, 12)] {
+        let [least, most] =
+            [0, mebibytes].map(|mebibytes| CubeProtocol::new(options(metric, mebibytes), true));
+        most.prepare(true, &Control::default()).unwrap();
+        walks(14, 12, length).par_iter().for_each(|cube| {
+            let length = optimal_length(&least, cube, metric);
+            assert_eq!(length, optimal_length(&most, &inverse(cube), metric));
+            assert!(
+                metric == Metric::Half
+                    || (length.div_ceil(2)..=length).contains(&distance(cube, Metric::Half))
+            );
+        });
     }
 }
 
 #[test]
 fn a_scramble_is_the_same_text_on_every_machine() {
-    let scramble = SOLVER.scramble(&random_cubes(9, 1)[0], &Control::default()).unwrap();
-    assert_eq!(Turn::join(&scramble), "L2 D2 R' U2 L D2 R2 B2 R' U2 F' L' R2 F2 U' F2 L' R B L2");
+    let text = "L2 D2 R' U2 L D2 R2 B2 R' U2 F' R2 L' F2 U' F2 R L' B L2";
+    let scramble = CUBE.solver(SolveOptions::default()).scramble(&after(text), &Control::default()).unwrap();
+    assert_eq!(scramble.to_string(), text);
 }
 
 #[test]
 fn any_cube_gets_at_most_twenty_moves() {
     let special = [
-        after(SUPERFLIP),
-        after("R2 U F2 D' L2 U2 B2 D R2 U' F2 D2 L2 U B2 D' R2 U"),
-        after("R2 U2 F2 L2 D2 B2 R2 F2 U2 L2 B2 D2 F2 R2 U2"),
+        SUPERFLIP,
+        "R2 U F2 D' L2 U2 B2 D R2 U' F2 D2 L2 U B2 D' R2 U",
+        "R2 U2 F2 L2 D2 B2 R2 F2 U2 L2 B2 D2 F2 R2 U2",
     ];
-    for cube in random_cubes(1, 500).iter().chain(&special) {
-        let answer = SOLVER.solve(cube, Effort::default(), &Control::default());
-        assert!(replayed_length(cube, &answer) <= 20);
-        assert!(answer.stop.is_none());
-    }
+    assert!(
+        random_cubes(1, 500).iter().chain(&special.map(after)).all(|cube| short_length(&SHORT, cube) <= 20)
+    );
 }
 
 #[test]
 fn the_large_tables_solve_and_survive_a_useless_cache() {
     let not_a_folder = tempfile::NamedTempFile::new().unwrap();
-    let solver = Solver::new(Resources { memory: 700 << 20, cache: Some(Cache::new(not_a_folder.path())) });
-    solver.prepare(&Control::default()).unwrap();
-    let effort = Effort { max_length: Some(19), ..Effort::default() };
-    for cube in random_cubes(2, 50) {
-        assert!(replayed_length(&cube, &solver.solve(&cube, effort, &Control::default())) <= 19);
-        let scramble = solver.scramble(&cube, &Control::default()).unwrap();
-        assert_eq!(Cube::SOLVED.after(&scramble), cube);
-        assert_eq!(scramble, SOLVER.scramble(&cube, &Control::default()).unwrap());
-    }
-    for cube in walks(3, 50, 10) {
-        let length = replayed_length(&cube, &solver.solve(&cube, Effort::default(), &Control::default()));
-        assert_eq!(length, optimal_length(&SOLVER, &cube, Metric::Half));
-    }
+    let cache = Cache::new(not_a_folder.path());
+    let resources = Resources { memory: 700 << 20, cache: Some(cache.clone()) };
+    let solver =
+        CubeProtocol::new(SolveOptions { good_enough: Some(19), resources, ..Default::default() }, false);
+    solver.prepare(true, &Control::default()).unwrap();
+    assert!(cache.failure().is_some());
+    assert!(random_cubes(2, 50).iter().all(|cube| short_length(&solver, cube) <= 19));
+    assert!(walks(3, 50, 10).iter().all(|cube| short_length(&solver, cube) == distance(cube, Metric::Half)));
 }
 
 #[test]
 fn limits_that_cannot_be_met_still_give_an_answer() {
-    let (cube, control) = (random_cubes(4, 1)[0], Control::default());
-    let no_time = SOLVER.solve(&cube, Effort { time: Some(Duration::ZERO), ..Effort::default() }, &control);
-    assert!(replayed_length(&cube, &no_time) <= 20);
-    assert_eq!(no_time.stop, Some(Stop::OutOfTime));
-    let too_short = SOLVER.solve(&cube, Effort { max_length: Some(14), ..Effort::default() }, &control);
-    assert!(replayed_length(&cube, &too_short) <= 20 && too_short.lower_bound == 15);
+    let (cube, control) = (&random_cubes(4, 1)[0], Control::default());
+    let with = |options| ask(&CubeProtocol::new(options, false), cube, &control);
+    let no_time = with(SolveOptions { time: Some(Duration::ZERO), ..options(Metric::Half, 128) });
+    assert!(replayed_length(cube, &no_time, Metric::Half) <= 20 && no_time.stop == Some(Stop::OutOfTime));
+    let too_short = with(SolveOptions { good_enough: Some(14), ..options(Metric::Half, 128) });
+    assert!(replayed_length(cube, &too_short, Metric::Half) <= 20 && too_short.lower_bound == 15);
 }
 
 #[test]
 fn a_length_in_quarter_turns_can_be_asked_for() {
-    let effort = Effort { metric: Metric::Quarter, max_length: Some(25), time: None };
+    let solver =
+        CubeProtocol::new(SolveOptions { good_enough: Some(25), ..options(Metric::Quarter, 128) }, false);
     for cube in random_cubes(7, 10) {
-        let turns = SOLVER.solve(&cube, effort, &Control::default()).turns.unwrap();
-        assert_eq!(cube.after(&turns), Cube::SOLVED);
-        assert!(turns.iter().map(|turn| 2 - turn.quarters() % 2).sum::<usize>() <= 25);
+        assert!(replayed_length(&cube, &ask(&solver, &cube, &Control::default()), Metric::Quarter) <= 25);
     }
 }
 
 #[test]
 fn the_general_solver_hands_a_3x3x3_to_these() {
     let puzzle = Puzzle::new("c f 1/3").unwrap();
-    let problem = puzzle.problem(Goal::solved(puzzle.definition()));
-    let (solver, control) = (polytwist::Solver::new(problem, SolveOptions::default()), Control::default());
+    let (solver, control) = (puzzle.solver(SolveOptions::default()), Control::default());
     for index in 0..20 {
         let state = puzzle.random_position(8, index).unwrap();
         let (solution, scramble) =
             (solver.solve(&state, &control).unwrap(), solver.scramble(&state, &control).unwrap());
         assert!(solution.length() <= 20 && scramble.length() <= 20 && !solution.is_optimal());
         assert_eq!(puzzle.after(&scramble.to_string()).unwrap(), state);
-        assert_eq!(after(&format!("{scramble} {solution}")), Cube::SOLVED);
+        assert_eq!(&after(&format!("{scramble} {solution}")), CUBE.solved());
     }
 }
 
@@ -207,9 +231,9 @@ fn a_cancelled_search_keeps_its_best_solution_and_its_proof() {
             switch.cancel();
         }
     });
-    let answer = SOLVER.solve_optimally(&cube, Metric::Half, None, &control);
-    assert!(replayed_length(&cube, &answer) >= 20);
-    assert_eq!((answer.lower_bound, answer.stop), (15, Some(Stop::Cancelled)));
+    let outcome = ask(&OPTIMAL[0], &cube, &control);
+    assert!(replayed_length(&cube, &outcome, Metric::Half) >= 20);
+    assert_eq!((outcome.lower_bound, outcome.stop), (15, Some(Stop::Cancelled)));
 }
 
 #[test]
@@ -221,8 +245,9 @@ fn a_cached_table_is_used_and_a_damaged_one_is_rebuilt() {
     let folder = tempfile::tempdir().unwrap();
     let cache = Cache::new(folder.path());
     let builds = || {
-        let solver = Solver::new(Resources { memory: 56 << 20, cache: Some(cache.clone()) });
-        solver.prepare_optimal(Metric::Quarter, &control).unwrap();
+        let resources = Resources { memory: 56 << 20, cache: Some(cache.clone()) };
+        let solver = CubeProtocol::new(SolveOptions { resources, ..options(Metric::Quarter, 0) }, true);
+        solver.prepare(true, &control).unwrap();
         assert_eq!(optimal_length(&solver, &after("R2 L2 U2 D2 F2 B2"), Metric::Quarter), 12);
         HAS_BUILT.swap(false, Ordering::Relaxed)
     };
@@ -234,41 +259,40 @@ fn a_cached_table_is_used_and_a_damaged_one_is_rebuilt() {
     assert!(builds());
 }
 
+fn reply(line: &str, index: u64) -> String {
+    SHORT.reply(line, (6, index), &Control::default()).solution.unwrap()
+}
+
 #[test]
-fn facelets_follow_the_usual_net() {
-    let facelets = "UUUUUULLDFBBFRRFRRFFRFFRDDRRRUDDBDDBFFDLLDLLBLLLUBBUBB";
-    assert_eq!(after("R U F").facelets(FaceOrder::Urfdlb), facelets);
-    for cube in random_cubes(5, 50) {
-        for order in [FaceOrder::Urfdlb, FaceOrder::Ulfrbd] {
-            assert_eq!(Cube::from_facelets(&cube.facelets(order), order), Ok(cube));
-        }
+fn facelets_are_those_of_the_general_engine() {
+    for alg in (0..50).map(|index| CUBE.moves().random_steps(30, 5, index).unwrap().to_string()) {
+        assert_eq!(reply(&format!(".{alg}"), 0).replace(' ', ""), CUBE.write_facelets(&after(&alg)).unwrap());
     }
 }
 
 #[test]
 fn impossible_facelets_are_refused_with_the_reason() {
-    let with = |changes: &[(usize, char)]| {
-        let mut symbols: Vec<char> = SOLVED.chars().collect();
+    for (changes, words) in [
+        (&[(8, 'F'), (27, 'U'), (20, 'R')][..], "twisted"),
+        (&[(7, 'F'), (19, 'U')], "flipped"),
+        (&[(28, 'F'), (19, 'R')], "swapped"),
+        (&[(4, 'F')], "six different colours"),
+        (&[(4, ' ')], "found 53"),
+        (&[(19, 'D')], "[7,19] (\"UD\") do not match"),
+        (&[(28, 'F')], "(\"UF\") repeat"),
+    ] {
+        let mut symbols: Vec<char> = CUBE.write_facelets(CUBE.solved()).unwrap().chars().collect();
         changes.iter().for_each(|&(at, symbol)| symbols[at] = symbol);
-        Cube::from_facelets(&String::from_iter(symbols), FaceOrder::Urfdlb).unwrap_err()
-    };
-    assert_eq!(with(&[(8, 'F'), (9, 'U'), (20, 'R')]), Unsolvable::TwistedCorner.into());
-    assert_eq!(with(&[(7, 'F'), (19, 'U')]), Unsolvable::FlippedEdge.into());
-    assert_eq!(with(&[(10, 'F'), (19, 'R')]), Unsolvable::SwappedPieces.into());
-    assert_eq!(with(&[(4, 'F')]), FaceletError::SameCentres);
-    assert_eq!(with(&[(4, ' ')]), FaceletError::WrongCount(53));
-    assert_eq!(with(&[(19, 'D')]), FaceletError::NoSuchPiece { facelets: vec![7, 19], colours: "UD".into() });
-    assert_eq!(
-        with(&[(10, 'F')]),
-        FaceletError::RepeatedPiece { facelets: vec![5, 10], colours: "UF".into() }
-    );
+        let refusal = reply(&String::from_iter(symbols), 0);
+        assert!(refusal.contains(words), "{refusal}");
+    }
 }
 
 #[test]
 fn random_cubes_show_each_colour_equally_often_on_each_facelet() {
     let mut counts = HashMap::new();
-    for cube in random_cubes(6, 6000) {
-        for place in cube.facelets(FaceOrder::Urfdlb).char_indices().filter(|(at, _)| at % 9 != 4) {
+    for facelets in (0..6000).map(|index| reply("random", index).replace(' ', "")) {
+        for place in facelets.char_indices().filter(|(at, _)| at % 9 != 4) {
             *counts.entry(place).or_insert(0) += 1;
         }
     }
@@ -280,6 +304,6 @@ fn random_cubes_show_each_colour_equally_often_on_each_facelet() {
 #[test]
 #[ignore = "needs 2.5 GiB and a few minutes"]
 fn the_superflip_takes_twenty_moves() {
-    let solver = Solver::new(Resources { memory: 2500 << 20, cache: None });
+    let solver = CubeProtocol::new(options(Metric::Half, 2500), true);
     assert_eq!(optimal_length(&solver, &after(SUPERFLIP), Metric::Half), 20);
 }

@@ -1,29 +1,37 @@
 //! `discover`, with each alg replayed from its text.
 
 use polytwist::puzzle::MoveChoice;
-use polytwist::search::{Discovery, Feat, discover};
-use polytwist::{Control, Puzzle, PuzzleOptions};
+use polytwist::{Control, Puzzle, PuzzleOptions, Report};
+use serde_json::Value;
 
-fn found(puzzle: &Puzzle) -> Vec<Discovery> {
-    discover(puzzle.definition(), puzzle.moves(), &Control::default())
+fn found(puzzle: &Puzzle) -> Vec<Value> {
+    serde_json::from_value(Report::discoveries(puzzle, &Control::default()).unwrap().json()).unwrap()
 }
 
 /// Checks that each of `orbits` orbits has a pure 3-cycle that shows, and returns the longest.
-fn longest_three_cycle(name: &str, orbits: usize) -> usize {
+fn longest_three_cycle(name: &str, orbits: usize) -> u64 {
     let puzzle = Puzzle::new(name).unwrap();
-    let cycles: Vec<Discovery> =
-        found(&puzzle).into_iter().filter(|alg| alg.feat == Feat::ThreeCycle).collect();
-    assert!(cycles.len() == orbits && cycles.is_sorted_by(|one, next| one.orbit < next.orbit), "{name}");
+    let cycles: Vec<Value> = found(&puzzle).into_iter().filter(|alg| alg["kind"] == "3-cycle").collect();
+    assert!(
+        cycles.len() == orbits && cycles.windows(2).all(|pair| pair[0]["orbit"] != pair[1]["orbit"]),
+        "{name}"
+    );
+    let orbit_of: Vec<(&str, usize)> = (puzzle.definition().orbit_sizes())
+        .flat_map(|(name, pieces, twists)| std::iter::repeat_n((name, twists), pieces * twists))
+        .collect();
     for cycle in &cycles {
-        let (orbit, alg) = (&puzzle.definition().orbits()[cycle.orbit], puzzle.alg(&cycle.alg).unwrap());
-        let effect = puzzle.definition().effect(&alg).cycles();
-        assert_eq!((effect.support().len(), cycle.pieces_moved), (3 * orbit.orientations(), 3));
-        assert!(effect.iter().all(|points| points.len() == 3));
-        assert!(effect.support().iter().all(|&point| orbit.points().contains(&(point as usize))));
-        assert_ne!(&puzzle.after(&cycle.alg).unwrap(), puzzle.solved());
-        assert_eq!(puzzle.definition().expand(&alg).unwrap().to_string().split(' ').count(), cycle.length);
+        let alg = puzzle.alg(cycle["alg"].as_str().unwrap()).unwrap();
+        let effect = puzzle.effect(&alg).unwrap();
+        let moved =
+            Vec::from_iter(effect.sources().iter().zip(0..).filter(|(source, point)| *source != point));
+        let (orbit, twists) = orbit_of[moved[0].1 as usize];
+        assert!(cycle["orbit"] == orbit && cycle["pieces_moved"] == 3 && moved.len() == 3 * twists);
+        assert!(moved.iter().all(|(_, point)| orbit_of[*point as usize].0 == orbit));
+        assert_eq!(effect.then(&effect).unwrap(), effect.inverse());
+        assert_ne!(&puzzle.solved().after(&alg).unwrap(), puzzle.solved());
+        assert_eq!(cycle["length"], alg.moves());
     }
-    cycles.iter().map(|cycle| cycle.length).max().unwrap()
+    cycles.iter().filter_map(|cycle| cycle["length"].as_u64()).max().unwrap()
 }
 
 #[test]
@@ -47,6 +55,7 @@ fn large_puzzles_get_a_pure_three_cycle_for_every_orbit() {
 fn two_faces_twist_corners_but_cannot_cycle_three() {
     let moves = MoveChoice { list: Some("U,R".into()), ..MoveChoice::default() };
     let cube = Puzzle::with_options("2x2x2", &PuzzleOptions { moves, ..Default::default() }).unwrap();
-    let feats: Vec<(Feat, usize)> = found(&cube).iter().map(|alg| (alg.feat, alg.pieces_moved)).collect();
-    assert!(feats.contains(&(Feat::Twist, 2)) && feats.iter().all(|(feat, _)| *feat != Feat::ThreeCycle));
+    let algs = found(&cube);
+    assert!(algs.iter().any(|alg| alg["kind"] == "twist" && alg["pieces_moved"] == 2));
+    assert!(algs.iter().all(|alg| alg["kind"] != "3-cycle"));
 }

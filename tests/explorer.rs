@@ -195,6 +195,23 @@ mod server {
     }
 
     #[test]
+    fn stalled_requests_hold_up_no_other_and_time_out() {
+        let server = Server::start();
+        let stall = |_| {
+            let mut stream = TcpStream::connect(&server.1).unwrap();
+            let head = "POST /api HTTP/1.1\r\nContent-Type: application/json\r\nContent-Length: 99999";
+            write!(stream, "{head}\r\nHost: {}\r\n\r\n{{", server.1).unwrap();
+            stream
+        };
+        let stalled: Vec<TcpStream> = (0..20).map(stall).collect();
+        assert_eq!(server.status("GET / HTTP/1.1|Host: OWN", ""), 200);
+        for stream in stalled {
+            let status = BufReader::new(stream).lines().next().unwrap().unwrap();
+            assert!(status.contains("408"), "{status}");
+        }
+    }
+
+    #[test]
     fn it_answers_only_its_own_page() {
         let server = Server::start();
         assert!(server.1.starts_with("127.0.0.1:"));

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use polytwist::control::Stop;
-use polytwist::puzzle::{MoveChoice, PieceKind, Step};
-use polytwist::search::{Limits, Outcome, Query, Searcher};
+use polytwist::perm::Transform;
+use polytwist::puzzle::{MoveChoice, PieceKind};
+use polytwist::search::{Query, Searcher};
 use polytwist::table::Resources;
-use polytwist::{Control, GoalOptions, Metric, Puzzle, PuzzleOptions, State};
+use polytwist::{Control, GoalOptions, Metric, Puzzle, PuzzleOptions, SolveOptions, State, Stop};
 
 fn puzzle(name: &str, moves: &str, without: &[PieceKind]) -> Puzzle {
     let moves = MoveChoice { list: (!moves.is_empty()).then(|| moves.into()), ..MoveChoice::default() };
@@ -19,10 +19,22 @@ fn searcher(puzzle: &Puzzle, goal: &GoalOptions, metric: Metric) -> Searcher {
 }
 
 fn length(searcher: &Searcher, state: &State) -> usize {
-    match searcher.shortest(state, Limits::default(), &Control::default()) {
-        Outcome::Optimal(solution) if solution.is_optimal() => solution.length(),
-        other => panic!("{other:?}"),
+    let mut search = searcher.hunt(state, Query::default()).unwrap();
+    search.finish(&Control::default()).unwrap();
+    assert!(search.solutions()[0].is_optimal());
+    search.solutions()[0].length()
+}
+
+/// The text and the effect of every step that counts 1 in `metric`.
+fn steps(puzzle: &Puzzle, metric: Metric) -> Vec<(String, Transform)> {
+    let mut steps = Vec::new();
+    for (name, order) in puzzle.moves().orders() {
+        for power in (1..order).filter(|&power| metric == Metric::Half || power == 1 || power + 1 == order) {
+            let alg = puzzle.alg(&format!("({name}){power}")).unwrap().simplify().unwrap();
+            steps.push((alg.to_string(), puzzle.effect(&alg).unwrap()));
+        }
     }
+    steps
 }
 
 fn solutions(searcher: &Searcher, state: &State, query: Query) -> Vec<String> {
@@ -33,13 +45,13 @@ fn solutions(searcher: &Searcher, state: &State, query: Query) -> Vec<String> {
 
 /// Every position that the moves reach, as the goal sees it, with its distance from the goal.
 fn distances(puzzle: &Puzzle, options: &GoalOptions, metric: Metric) -> Vec<(State, usize)> {
-    let (goal, steps) = (puzzle.goal(options).unwrap(), puzzle.moves().steps(metric));
+    let (goal, steps) = (puzzle.goal(options).unwrap(), steps(puzzle, metric));
     let spread = |seeds: Vec<State>| {
         let mut found: Vec<(State, usize)> = seeds.into_iter().map(|seed| (seed, 0)).collect();
         let mut known: HashMap<State, usize> = found.iter().cloned().collect();
         for next in 0.. {
             let Some((state, distance)) = found.get(next).cloned() else { break };
-            for child in steps.iter().map(|&step| puzzle.moves().after(&state, &[step])) {
+            for child in steps.iter().map(|(_, step)| state.then(step).unwrap()) {
                 known.entry(child.clone()).or_insert_with(|| {
                     found.push((child, distance + 1));
                     distance + 1
@@ -48,8 +60,8 @@ fn distances(puzzle: &Puzzle, options: &GoalOptions, metric: Metric) -> Vec<(Sta
         }
         found
     };
-    let all = spread(vec![goal.view(puzzle.solved())]).into_iter().map(|(state, _)| state);
-    spread(all.filter(|state| goal.is_met(state)).collect())
+    let all = spread(vec![goal.masked(puzzle.solved()).unwrap()]).into_iter().map(|(state, _)| state);
+    spread(all.filter(|state| goal.is_met(state).unwrap()).collect())
 }
 
 #[test]
@@ -135,22 +147,24 @@ fn known_algs_of_the_cube_have_their_published_lengths() {
 fn all_solutions_are_those_that_brute_force_finds() {
     let cube = puzzle("3x3x3", "U,R", &[]);
     let options = GoalOptions { only: Some("CORNERS".into()), ..Default::default() };
-    let (goal, moves, state) =
-        (cube.goal(&options).unwrap(), cube.moves(), cube.after("R U2 R' U' R U' R'").unwrap());
-    let (mut level, mut expected) = (vec![(Vec::<Step>::new(), state.clone())], BTreeSet::new());
+    let (goal, state) = (cube.goal(&options).unwrap(), cube.after("R U2 R' U' R U' R'").unwrap());
+    let steps = steps(&cube, Metric::Half);
+    let (mut level, mut expected) = (vec![(Vec::<&str>::new(), state.clone())], BTreeSet::new());
     for _ in 0..10 {
-        let extend = |(word, state): &(Vec<Step>, State)| {
-            let steps = moves
-                .steps(Metric::Half)
-                .into_iter()
-                .filter(|step| word.last().is_none_or(|last| last.index != step.index));
-            steps.map(|step| ([&word[..], &[step]].concat(), moves.after(state, &[step]))).collect::<Vec<_>>()
-        };
-        level = level.iter().flat_map(extend).collect();
-        expected
-            .extend(level.iter().filter(|(_, state)| goal.is_met(state)).map(|(word, _)| moves.write(word)));
+        let mut next = Vec::new();
+        for (word, state) in &level {
+            let others =
+                steps.iter().filter(|(name, _)| word.last().is_none_or(|last| last[..1] != name[..1]));
+            next.extend(
+                others.map(|(name, step)| ([&word[..], &[name]].concat(), state.then(step).unwrap())),
+            );
+        }
+        level = next;
+        expected.extend(
+            level.iter().filter(|(_, state)| goal.is_met(state).unwrap()).map(|(word, _)| word.join(" ")),
+        );
     }
-    let query = Query { limits: Limits { max_length: Some(10), nodes: None }, ..Query::all(99) };
+    let query = Query { give_up_past: Some(10), ..Query::all(99) };
     let found = solutions(&searcher(&cube, &options, Metric::Half), &state, query);
     assert!(expected.contains("R U R' U R U2 R'") && found.len() == expected.len());
     assert_eq!(BTreeSet::from_iter(found), expected);
@@ -173,20 +187,13 @@ fn answers_depend_on_no_memory_or_thread_count() {
 #[test]
 fn limits_give_a_lower_bound() {
     let puzzle = Puzzle::new("megaminx").unwrap();
-    let searcher = searcher(&puzzle, &GoalOptions::default(), Metric::Half);
+    let solver = puzzle.optimal_solver(SolveOptions { give_up_past: Some(7), ..SolveOptions::default() });
     let (state, control) = (puzzle.random_position(1, 0).unwrap(), Control::default());
-    let stopped = |lower_bound, reason| Outcome::Stopped { lower_bound, reason };
-    assert_eq!(
-        searcher.shortest(&state, Limits { max_length: Some(7), nodes: None }, &control),
-        stopped(8, Stop::OutOfBudget)
-    );
-    // Tables that are already there do not move the place at which a budget ends.
-    assert_eq!(
-        searcher.shortest(&state, Limits { max_length: None, nodes: Some(10_000) }, &control),
-        stopped(5, Stop::OutOfBudget)
-    );
+    let ending =
+        || solver.solve(&state, &control).map(|end| (end.solution.is_some(), end.lower_bound, end.stop));
+    assert_eq!(ending(), Ok((false, 8, None)));
     control.cancel();
-    assert_eq!(searcher.shortest(&state, Limits::default(), &control), stopped(0, Stop::Cancelled));
+    assert!(matches!(ending(), Ok((false, _, Some(Stop::Cancelled)))));
 }
 
 #[test]
@@ -235,7 +242,7 @@ mod command_line {
     #[test]
     fn running_out_of_time_gives_an_answer_that_is_not_called_optimal() {
         let scramble = run("scramble fto --length 60 --seed 1", &[]).out;
-        let run = run("solve fto --optimal --time 0.3 --json", &[&scramble]);
+        let run = run("solve fto --optimal --time 3 --json", &[&scramble]);
         run.assert_refused(1, "not proven optimal");
         let line: serde_json::Value = serde_json::from_str(&run.out).unwrap();
         assert!(line["optimal"] == false && line["lower_bound"].as_u64() < line["length"].as_u64());

@@ -125,20 +125,17 @@ fn the_gnu_parallel_example_runs() {
         return;
     }
     let folder = tempfile::tempdir().unwrap();
-    let example = || {
+    let example = |alg: &str| {
         let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/parallel.sh"));
         command.env("POLYTWIST", env!("CARGO_BIN_EXE_polytwist")).env("POLYTWIST_CACHE", folder.path());
         Run::from(
-            command
-                .arg(folder.path().join("parts"))
-                .args(["4", "3x3x3", "--optimal", DEEP])
-                .output()
-                .unwrap(),
+            command.arg(folder.path().join("parts")).args(["4", "3x3x3", "--optimal", alg]).output().unwrap(),
         )
     };
     let whole = run("solve 3x3x3 --optimal", &[DEEP]).out;
-    assert_eq!(example().out, whole);
+    assert_eq!(example(DEEP).out, whole);
     // As if that shard had been killed.
     fs::remove_file(folder.path().join("parts/3.json")).unwrap();
-    assert_eq!(example().out, whole);
+    assert_eq!(example(DEEP).out, whole);
+    example("R U").assert_refused(2, "another job");
 }

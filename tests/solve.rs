@@ -5,8 +5,8 @@ use std::time::Duration;
 use assert_cmd::Command;
 use polytwist::puzzle::MoveChoice;
 use polytwist::{
-    Cause, Control, DefinitionBuilder, Goal, GoalOptions, Metric, Puzzle, PuzzleOptions, SolveOptions,
-    Solver, State,
+    Cause, Control, DefinitionBuilder, GoalOptions, Metric, Puzzle, PuzzleOptions, SolveOptions, Solver,
+    State,
 };
 
 fn at_once() -> SolveOptions {
@@ -23,17 +23,17 @@ fn listed(list: &str) -> MoveChoice {
 
 /// The position after a solution's text, read back as a user's alg would be.
 fn replay(puzzle: &Puzzle, state: &State, text: &str) -> State {
-    state.then(&puzzle.definition().effect(&puzzle.alg(text).unwrap()))
+    state.after(&puzzle.alg(text).unwrap()).unwrap()
 }
 
 /// Solves two uniformly random positions, and returns the longer length.
 fn solves_random_positions(puzzle: &Puzzle) -> usize {
-    let (solver, goal) = (puzzle.solver(at_once()), Goal::solved(puzzle.definition()));
+    let (solver, goal) = (puzzle.solver(at_once()), puzzle.goal(&Default::default()).unwrap());
     let length = |index| {
         let state = puzzle.random_position(7, index).unwrap();
         let solution = solver.solve(&state, &Control::default()).unwrap();
         assert!(
-            goal.is_met(&replay(puzzle, &state, &solution.to_string())),
+            goal.is_met(&replay(puzzle, &state, &solution.to_string())).unwrap(),
             "{}",
             puzzle.definition().name()
         );
@@ -135,7 +135,7 @@ fn partial_goals_and_the_quarter_metric_are_kept_to() {
     let solution =
         Solver::new(puzzle.problem(goal.clone()), options).solve(&state, &Control::default()).unwrap();
     let end = replay(&puzzle, &state, &solution.to_string());
-    assert!(goal.is_met(&end) && end != *puzzle.solved());
+    assert!(goal.is_met(&end).unwrap() && end != *puzzle.solved());
     assert_eq!(solution.length(), solution.steps().len() + solution.to_string().matches('2').count());
 }
 
@@ -155,15 +155,21 @@ fn an_unreachable_position_is_refused_and_a_cancelled_search_stops() {
     });
     let forever = SolveOptions { time: Some(Duration::from_secs(100_000)), ..SolveOptions::default() };
     let best_so_far = puzzle.solver(forever).solve(&state, &control).unwrap();
-    assert!(Goal::solved(puzzle.definition()).is_met(&replay(&puzzle, &state, &best_so_far.to_string())));
+    assert!(
+        puzzle
+            .goal(&Default::default())
+            .unwrap()
+            .is_met(&replay(&puzzle, &state, &best_so_far.to_string()))
+            .unwrap()
+    );
 }
 
 #[test]
-fn max_length_ends_the_search_at_the_first_answer_that_short() {
+fn a_good_enough_length_ends_the_search_at_the_first_answer_that_short() {
     let puzzle = Puzzle::new("4x4x4").unwrap();
     let options = SolveOptions {
         time: Some(Duration::from_secs(100_000)),
-        max_length: Some(72),
+        good_enough: Some(72),
         ..SolveOptions::default()
     };
     assert!(
@@ -200,7 +206,6 @@ fn a_seeded_scramble_makes_its_random_position_on_any_number_of_threads() {
 fn random_moves_do_not_cancel() {
     for name in ["2x2x2", "6x6x6", "megaminx", "pyraminx"] {
         let (puzzle, text) = (Puzzle::new(name).unwrap(), scrambles(&[name, "--length", "300"]));
-        let simplified = puzzle.definition().simplify(&puzzle.alg(&text).unwrap()).unwrap();
-        assert_eq!(puzzle.definition().lengths(&simplified).executed, 300, "{name}");
+        assert_eq!(puzzle.alg(&text).unwrap().simplify().unwrap().moves(), 300, "{name}");
     }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use polytwist::search::{Limits, Outcome, Searcher};
+use polytwist::search::{Query, Searcher};
 use polytwist::table::{Cache, Resources};
 use polytwist::{Control, GoalOptions, Metric, Puzzle};
 use support::{Run, command, run};
@@ -24,10 +24,9 @@ fn solve_and_keep(cache: &Path) -> String {
         Resources { cache: Some(Cache::new(cache).with_patience(Duration::ZERO)), ..Resources::default() };
     let searcher =
         Searcher::new(cube.problem(cube.goal(&GoalOptions::default()).unwrap()), Metric::Half, resources);
-    match searcher.shortest(&cube.after(SCRAMBLE).unwrap(), Limits::default(), &Control::default()) {
-        Outcome::Optimal(solution) => format!("{solution}\n"),
-        other => panic!("{other:?}"),
-    }
+    let mut search = searcher.hunt(&cube.after(SCRAMBLE).unwrap(), Query::default()).unwrap();
+    search.finish(&Control::default()).unwrap();
+    format!("{}\n", search.solutions()[0])
 }
 
 fn solve(cache: &Path) -> String {

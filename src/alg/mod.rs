@@ -5,22 +5,22 @@ mod parse;
 use std::fmt;
 
 pub use parse::SyntaxError;
-pub(crate) use parse::{Word, has_punctuation, parse, read_amount};
+pub(crate) use parse::{TypedWord, has_punctuation, parse, read_amount};
 
 use crate::text::{Span, plain};
 
 /// Moves and groups, in order.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Tree<M>(pub Vec<Node<M>>);
+pub(crate) struct Tree<M>(pub Vec<Node<M>>);
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Node<M> {
+pub(crate) enum Node<M> {
     Move(M),
     Group(Box<Group<M>>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Group<M> {
+pub(crate) struct Group<M> {
     pub brackets: Brackets,
     pub first: Tree<M>,
     /// Empty in plain brackets.
@@ -30,7 +30,7 @@ pub struct Group<M> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Brackets {
+pub(crate) enum Brackets {
     /// `(A)`
     Plain,
     /// `[A, B]` is `A B A' B'`.
@@ -47,7 +47,7 @@ impl<M> Default for Tree<M> {
 
 impl Brackets {
     /// What one repeat of a group stands for, as (is the second part, is inverted).
-    pub fn parts(self) -> &'static [(bool, bool)] {
+    pub(crate) fn parts(self) -> &'static [(bool, bool)] {
         let commutator = &[(false, false), (true, false), (false, true), (true, true)];
         match self {
             Self::Plain => &commutator[..1],
@@ -59,19 +59,19 @@ impl Brackets {
 
 impl<M> Group<M> {
     /// The number of moves when written out, or `u64::MAX`. `cost` is that of one move.
-    pub fn length(&self, cost: &impl Fn(&M) -> u64) -> u64 {
+    pub(crate) fn length(&self, cost: &impl Fn(&M) -> u64) -> u64 {
         self.length_from([self.first.length(cost), self.second.length(cost)])
     }
 
     /// Like [`Self::length`], from the lengths of the two parts.
-    pub fn length_from(&self, lengths: [u64; 2]) -> u64 {
+    pub(crate) fn length_from(&self, lengths: [u64; 2]) -> u64 {
         let parts = self.brackets.parts().iter();
         let once = parts.fold(0, |sum: u64, &(second, _)| sum.saturating_add(lengths[usize::from(second)]));
         once.saturating_mul(self.repeat.unsigned_abs())
     }
 
     /// Visits every move as written out, with whether it is inverted.
-    pub fn visit(&self, inverted: bool, visitor: &mut impl FnMut(&M, bool)) {
+    pub(crate) fn visit(&self, inverted: bool, visitor: &mut impl FnMut(&M, bool)) {
         let inverted = inverted != (self.repeat < 0);
         let parts = self.brackets.parts();
         for _ in 0..self.repeat.unsigned_abs() {
@@ -85,7 +85,7 @@ impl<M> Group<M> {
 
 impl<M> Tree<M> {
     /// The number of moves when written out, or `u64::MAX`. `cost` is that of one move.
-    pub fn length(&self, cost: &impl Fn(&M) -> u64) -> u64 {
+    pub(crate) fn length(&self, cost: &impl Fn(&M) -> u64) -> u64 {
         self.0.iter().fold(0, |sum: u64, node| {
             sum.saturating_add(match node {
                 Node::Move(turn) => cost(turn),
@@ -95,7 +95,7 @@ impl<M> Tree<M> {
     }
 
     /// Visits every move as written out, with whether it is inverted. No group may be empty.
-    pub fn visit(&self, inverted: bool, visitor: &mut impl FnMut(&M, bool)) {
+    pub(crate) fn visit(&self, inverted: bool, visitor: &mut impl FnMut(&M, bool)) {
         for index in 0..self.0.len() {
             match &self.0[if inverted { self.0.len() - 1 - index } else { index }] {
                 Node::Move(turn) => visitor(turn, inverted),
@@ -105,7 +105,7 @@ impl<M> Tree<M> {
     }
 
     /// Replaces each move by the nodes that `replace` adds. Groups that stand for nothing are dropped.
-    pub fn try_map<N, E>(
+    pub(crate) fn try_map<N, E>(
         &self,
         replace: &mut impl FnMut(&M, &mut Vec<Node<N>>) -> Result<(), E>,
     ) -> Result<Tree<N>, E> {
@@ -126,7 +126,7 @@ impl<M> Tree<M> {
     }
 
     /// Turns the alg into the one that undoes it, keeping its brackets.
-    pub fn invert(&mut self, invert_move: &impl Fn(&mut M)) {
+    pub(crate) fn invert(&mut self, invert_move: &impl Fn(&mut M)) {
         self.0.reverse();
         for node in &mut self.0 {
             match node {
@@ -142,13 +142,13 @@ impl<M> Tree<M> {
 }
 
 /// The number in a word such as `x3` or `×3`, which may repeat the bracket before it.
-pub fn spaced_repeat(word: &str) -> Option<i64> {
+pub(crate) fn spaced_repeat(word: &str) -> Option<i64> {
     let digits = word.strip_prefix(|symbol| matches!(plain(symbol), 'x' | 'X' | '*'))?;
     read_amount(digits).filter(|&times| times > 0 && !digits.is_empty())
 }
 
 /// Prints an amount as SiGN does: nothing for 1, `'` for -1, `2'` for -2.
-pub struct Amount(pub i64);
+pub(crate) struct Amount(pub i64);
 
 impl fmt::Display for Amount {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

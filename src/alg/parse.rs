@@ -36,7 +36,7 @@ pub enum SyntaxError {
 
 /// Text with no blank or bracket in it: one move, or several run together.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Word<'a> {
+pub(crate) struct TypedWord<'a> {
     pub text: &'a str,
     pub start: usize,
     /// The digits of a repeat that touch the word, and so might have been meant as its prefix.
@@ -45,22 +45,22 @@ pub struct Word<'a> {
     pub times: i64,
 }
 
-impl<'a> Word<'a> {
-    pub fn new(text: &'a str, start: usize) -> Self {
+impl<'a> TypedWord<'a> {
+    pub(crate) fn new(text: &'a str, start: usize) -> Self {
         Self { text, start, lead: "", times: 1 }
     }
 
-    pub fn span(&self) -> Span {
+    pub(crate) fn span(&self) -> Span {
         self.start..self.start + self.text.len()
     }
 }
 
 /// An alg as typed.
 #[derive(Debug)]
-pub struct Syntax<'a> {
-    pub normal: Tree<Word<'a>>,
+pub(crate) struct Syntax<'a> {
+    pub normal: Tree<TypedWord<'a>>,
     /// The groups marked `^`, in order. Their inverse follows the normal moves.
-    pub on_inverse: Tree<Word<'a>>,
+    pub on_inverse: Tree<TypedWord<'a>>,
     /// The number of commas outside brackets, which only separate moves.
     pub commas: usize,
 }
@@ -72,12 +72,12 @@ type Parsed<'a, T> = Result<(Input<'a>, T), Located<SyntaxError>>;
 const PUNCTUATION: &str = "()[],:^./#";
 
 /// Says whether a name that a file gives would be cut up, unless [`parse`] is told of it.
-pub fn has_punctuation(name: &str) -> bool {
+pub(crate) fn has_punctuation(name: &str) -> bool {
     name.contains(|symbol| PUNCTUATION.contains(plain(symbol)))
 }
 
 /// `odd_names` are the puzzle's names that have punctuation in them.
-pub fn parse<'a>(text: &'a str, odd_names: &[&str]) -> Result<Syntax<'a>, Located<SyntaxError>> {
+pub(crate) fn parse<'a>(text: &'a str, odd_names: &[&str]) -> Result<Syntax<'a>, Located<SyntaxError>> {
     let mut grammar = Grammar { odd_names, on_inverse: Tree::default(), commas: 0 };
     let (mut input, mut normal) = (Input::new(text), Tree::default());
     loop {
@@ -101,13 +101,13 @@ fn stray(symbol: char) -> SyntaxError {
 
 struct Grammar<'a, 'n> {
     odd_names: &'n [&'n str],
-    on_inverse: Tree<Word<'a>>,
+    on_inverse: Tree<TypedWord<'a>>,
     commas: usize,
 }
 
 impl<'a> Grammar<'a, '_> {
     /// One line outside brackets: moves with commas between them, or the conjugate `A: B`.
-    fn line(&mut self, input: Input<'a>) -> Parsed<'a, Tree<Word<'a>>> {
+    fn line(&mut self, input: Input<'a>) -> Parsed<'a, Tree<TypedWord<'a>>> {
         let (mut rest, mut first) = self.sequence(input, 0)?;
         if let Some((after, ':', colon)) = next_symbol(rest) {
             let (rest, second) = self.sequence(after, 0)?;
@@ -128,12 +128,15 @@ impl<'a> Grammar<'a, '_> {
     }
 
     /// Reads nodes up to a closing bracket, a separator or the end; outside brackets, the end of the line.
-    fn sequence(&mut self, mut input: Input<'a>, depth: usize) -> Parsed<'a, Tree<Word<'a>>> {
+    fn sequence(&mut self, mut input: Input<'a>, depth: usize) -> Parsed<'a, Tree<TypedWord<'a>>> {
         let mut nodes = Vec::new();
         let mut lead = "";
         loop {
             if let Some((rest, found)) = self.word(input) {
-                nodes.push(Node::Move(Word { lead, ..Word::new(found.fragment(), found.location_offset()) }));
+                nodes.push(Node::Move(TypedWord {
+                    lead,
+                    ..TypedWord::new(found.fragment(), found.location_offset())
+                }));
                 (input, lead) = (rest, "");
                 continue;
             }
@@ -170,7 +173,7 @@ impl<'a> Grammar<'a, '_> {
         }
     }
 
-    fn group(&mut self, input: Input<'a>, depth: usize) -> Parsed<'a, Group<Word<'a>>> {
+    fn group(&mut self, input: Input<'a>, depth: usize) -> Parsed<'a, Group<TypedWord<'a>>> {
         let (rest, opener, opened) = next_symbol(input).expect("the caller saw a bracket");
         let (rest, contents) = self.contents(rest, opener, opened.clone(), depth)?;
         let (open, close) = if opener == '(' { ("(", ')') } else { ("[", ']') };
@@ -193,7 +196,7 @@ impl<'a> Grammar<'a, '_> {
         opener: char,
         opened: Span,
         depth: usize,
-    ) -> Parsed<'a, Group<Word<'a>>> {
+    ) -> Parsed<'a, Group<TypedWord<'a>>> {
         if depth > MAX_NESTING {
             return Err(SyntaxError::TooDeep.at(opened));
         }
@@ -242,9 +245,9 @@ impl<'a> Grammar<'a, '_> {
 }
 
 /// `[A/B]` is `A B A2 B' A`. `None` unless `A` is one word and `B` is words.
-fn slashed<'a>(turn: &Tree<Word<'a>>, setup: &Tree<Word<'a>>) -> Option<Tree<Word<'a>>> {
-    let made = |node: &Node<Word<'a>>, times: i64| match node {
-        Node::Move(word) if word.times == 1 => Some(Node::Move(Word { times, ..word.clone() })),
+fn slashed<'a>(turn: &Tree<TypedWord<'a>>, setup: &Tree<TypedWord<'a>>) -> Option<Tree<TypedWord<'a>>> {
+    let made = |node: &Node<TypedWord<'a>>, times: i64| match node {
+        Node::Move(word) if word.times == 1 => Some(Node::Move(TypedWord { times, ..word.clone() })),
         _ => None,
     };
     let ([turn], [_, ..]) = (&turn.0[..], &setup.0[..]) else { return None };
@@ -257,7 +260,7 @@ fn slashed<'a>(turn: &Tree<Word<'a>>, setup: &Tree<Word<'a>>) -> Option<Tree<Wor
 }
 
 /// Reads plain digits with at most one prime before or after them.
-pub fn read_amount(text: &str) -> Option<i64> {
+pub(crate) fn read_amount(text: &str) -> Option<i64> {
     let unprimed = text.strip_suffix('\'').or_else(|| text.strip_prefix('\''));
     let digits = unprimed.unwrap_or(text);
     let is_number = digits.len() <= 18 && digits.bytes().all(|byte| byte.is_ascii_digit());

@@ -1,22 +1,7 @@
-//! From a name, a description or a file to a [`Puzzle`], and from users' text to its positions.
+//! What polytwist knows by name: puzzles, and file formats.
 
-mod depths;
-mod exports;
-mod files;
-mod goals;
-mod named;
-mod numberings;
-mod options;
-mod positions;
-mod puzzle;
-mod reading;
-mod tally;
+mod formats;
+pub(crate) mod named;
 
-pub use depths::{DepthRange, depth_ranges};
-pub use exports::{ExportFormat, StateFormat};
-pub use files::Scramble;
-pub use goals::GoalOptions;
-pub use named::{NamedPuzzle, named_puzzles};
-pub use options::PuzzleOptions;
-pub use puzzle::Puzzle;
-pub use reading::{ReadOptions, Reading, Story, TextKind};
+pub use formats::{ExportFormat, StateFormat};
+pub use named::puzzle_names;

@@ -14,7 +14,7 @@ const FILES: [(&str, &str); 1] = [("triangle.json", include_str!("../../puzzles/
 
 /// One entry of the catalogue.
 #[derive(Clone, Debug, Deserialize)]
-pub struct NamedPuzzle {
+pub(crate) struct NamedPuzzle {
     /// Its name.
     pub name: &'static str,
     /// Its solid and cuts, or for a puzzle with none, a few words.
@@ -30,22 +30,27 @@ pub struct NamedPuzzle {
 }
 
 /// The catalogue.
-pub fn named_puzzles() -> &'static [NamedPuzzle] {
+pub(crate) fn named_puzzles() -> &'static [NamedPuzzle] {
     static CATALOG: LazyLock<Vec<NamedPuzzle>> = LazyLock::new(|| {
         serde_json::from_str(include_str!("../../puzzles/catalog.json")).expect("a test reads the catalogue")
     });
     &CATALOG
 }
 
+/// The names of the puzzles in the catalogue.
+pub fn puzzle_names() -> impl Iterator<Item = &'static str> {
+    named_puzzles().iter().map(|entry| entry.name)
+}
+
 /// What a name stands for.
-pub enum Found {
+pub(crate) enum Named {
     Entry(&'static NamedPuzzle),
     Cube(usize),
 }
 
 impl NamedPuzzle {
     /// The text of its file, if it is not built from cuts.
-    pub(super) fn file_text(&self) -> Option<&'static str> {
+    pub(crate) fn file_text(&self) -> Option<&'static str> {
         FILES.iter().find(|(name, _)| Some(*name) == self.file).map(|(_, text)| *text)
     }
 }
@@ -57,7 +62,7 @@ fn essence(name: &str) -> impl Iterator<Item = char> {
 }
 
 /// `None` if the text is no name and no cube size.
-pub fn find(name: &str) -> Option<Result<Found, Cause>> {
+pub(crate) fn find(name: &str) -> Option<Result<Named, Cause>> {
     let typed: String = essence(name).take(200).collect();
     let sizes: Vec<&str> = typed.strip_suffix("cube").unwrap_or(&typed).split('x').collect();
     let is_size = sizes.len() > 1
@@ -69,22 +74,19 @@ pub fn find(name: &str) -> Option<Result<Found, Cause>> {
                 && sizes.len() <= 3
                 && sizes.iter().all(|size| *size == sizes[0])
         });
-        return Some(layers.map(Found::Cube).ok_or(Cause::CubeSize { most: MOST_LAYERS }));
+        return Some(layers.map(Named::Cube).ok_or(Cause::CubeSize { most: MOST_LAYERS }));
     }
     let is_named = |entry: &&NamedPuzzle| {
         entry.aliases.iter().chain([&entry.name]).any(|name| essence(name).eq(typed.chars()))
     };
-    named_puzzles().iter().find(is_named).map(|entry| Ok(Found::Entry(entry)))
+    named_puzzles().iter().find(is_named).map(|entry| Ok(Named::Entry(entry)))
 }
 
-pub fn unknown(name: &str) -> Cause {
-    Cause::UnknownPuzzle {
-        name: excerpt(name.trim()),
-        nearest: nearest(name.trim(), named_puzzles().iter().map(|entry| entry.name)),
-    }
+pub(crate) fn unknown(name: &str) -> Cause {
+    Cause::UnknownPuzzle { name: excerpt(name.trim()), nearest: nearest(name.trim(), puzzle_names()) }
 }
 
-pub fn cube(layers: usize) -> Description {
+pub(crate) fn cube(layers: usize) -> Description {
     let cuts = (1..=layers / 2).map(|cut| Cut::new(CutKind::Face, (layers - 2 * cut) as f64 / layers as f64));
     Description { shape: Shape::Cube, cuts: cuts.collect() }
 }

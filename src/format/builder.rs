@@ -2,8 +2,8 @@
 
 use super::import::{self, FileError, OrbitMove, Orbits};
 use super::pattern::OrbitPattern;
+use crate::model::Definition;
 use crate::perm::Cycles;
-use crate::puzzle::Definition;
 
 /// Collects orbits and moves as a KPuzzle file lists them, and checks them in the same way.
 ///

@@ -2,13 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::control::Budget;
+use crate::model::{Definition, Pattern, face_mask};
 use crate::perm::Point;
-use crate::puzzle::{Definition, State, face_mask};
+use crate::runtime::{Allowance, Control};
 
 /// The pieces of one puzzle, by colour.
 #[derive(Clone, Debug)]
-pub struct Colouring {
+pub(crate) struct Colouring {
     /// For each point, the least point to which a rotation takes it. A sticker never leaves its class.
     classes: Vec<Point>,
     /// From a class and the faces clockwise from a sticker in it, to that sticker's home.
@@ -16,12 +16,12 @@ pub struct Colouring {
 }
 
 /// A slot whose colours make no piece that is left.
-pub struct Sighting {
+pub(crate) struct Sighting {
     pub slot: Point,
     pub flaw: Flaw,
 }
 
-pub enum Flaw {
+pub(crate) enum Flaw {
     Repeated,
     Opposite,
     Mirrored,
@@ -42,7 +42,7 @@ fn slots(definition: &Definition) -> impl Iterator<Item = (usize, usize)> {
 }
 
 impl Colouring {
-    pub fn new(definition: &Definition) -> Self {
+    pub(crate) fn new(definition: &Definition) -> Self {
         let classes = definition.rotation_classes();
         let mut homes = FxHashMap::default();
         for orbit in &definition.orbits {
@@ -58,7 +58,12 @@ impl Colouring {
     }
 
     /// The position in which each point has its colour, where colour `c` is that of face `scheme[c]`.
-    pub fn state(&self, definition: &Definition, colours: &[u8], scheme: &[u8]) -> Result<State, Sighting> {
+    pub(crate) fn state(
+        &self,
+        definition: &Definition,
+        colours: &[u8],
+        scheme: &[u8],
+    ) -> Result<Pattern, Sighting> {
         let faces: Vec<u8> = colours.iter().map(|&colour| scheme[usize::from(colour)]).collect();
         let mut labels = Vec::with_capacity(faces.len());
         let mut seen_at: FxHashMap<Point, Point> = FxHashMap::default();
@@ -75,12 +80,12 @@ impl Colouring {
                 duplicate.get_or_insert(Sighting { slot, flaw: Flaw::AlsoAt(other) });
             }
         }
-        duplicate.map_or_else(|| Ok(State::from_labels(labels)), Err)
+        duplicate.map_or_else(|| Ok(Pattern::from_labels(labels)), Err)
     }
 
     fn flaw(&self, definition: &Definition, first: usize, shown: &[u8]) -> Flaw {
         let mask = face_mask(shown);
-        let is_opposite_pair = |ends: &[crate::puzzle::Grip]| {
+        let is_opposite_pair = |ends: &[crate::model::Grip]| {
             ends.iter().all(|end| end.faces.count_ones() == 1 && end.faces & mask != 0)
         };
         if (mask.count_ones() as usize) < shown.len() {
@@ -95,7 +100,7 @@ impl Colouring {
     }
 
     /// The ways to match colours with faces that leave fewest impossible pieces, those nearest to solved first.
-    pub fn schemes(&self, definition: &Definition, colours: &[u8]) -> Vec<Vec<u8>> {
+    pub(crate) fn schemes(&self, definition: &Definition, colours: &[u8]) -> Vec<Vec<u8>> {
         let faces = definition.faces().len();
         let mut agreement = vec![vec![0usize; faces]; faces];
         for (&colour, face) in
@@ -108,7 +113,7 @@ impl Colouring {
             .map(|(first, size)| (self.classes[first], &colours[first..first + size]))
             .collect();
         // Each next colour is the one that completes the most pieces, so that a wrong guess shows early.
-        let mut levels: Vec<Level<'_>> = Vec::new();
+        let mut levels: Vec<SchemeLevel<'_>> = Vec::new();
         for _ in 0..faces {
             let is_placed = |colour: &u8| levels.iter().any(|level| level.colour == *colour);
             let level = |colour: u8| {
@@ -119,7 +124,7 @@ impl Colouring {
                 faces.sort_by_key(|&face| {
                     std::cmp::Reverse(agreement[usize::from(colour)][usize::from(face)])
                 });
-                Level { colour, faces, completed: completed.copied().collect() }
+                SchemeLevel { colour, faces, completed: completed.copied().collect() }
             };
             let touching = |colour: u8| {
                 pieces
@@ -143,7 +148,7 @@ impl Colouring {
                     &mut vec![u8::MAX; faces],
                     flaws,
                     &mut found,
-                    &mut Budget::new(1_000_000),
+                    &mut Allowance::new(1_000_000, &Control::default()),
                 );
             }
         }
@@ -156,18 +161,18 @@ impl Colouring {
 
     fn extend(
         &self,
-        levels: &[Level<'_>],
+        levels: &[SchemeLevel<'_>],
         scheme: &mut Vec<u8>,
         flaws: usize,
         found: &mut Vec<Vec<u8>>,
-        budget: &mut Budget,
+        allowance: &mut Allowance<'_>,
     ) {
         let Some((level, rest)) = levels.split_first() else { return found.push(scheme.clone()) };
         for &face in &level.faces {
             // Twice the rotations of the largest solid: every scheme that the pieces allow, and its mirror image.
             if scheme.contains(&face)
                 || found.len() == 120
-                || budget.spend(1 + level.completed.len()).is_err()
+                || allowance.spend(1 + level.completed.len()).is_err()
             {
                 continue;
             }
@@ -178,7 +183,7 @@ impl Colouring {
                     .contains_key(&(*class, key(shown.iter().map(|&colour| scheme[usize::from(colour)]))))
             };
             if let Some(flaws) = flaws.checked_sub(level.completed.iter().filter(is_flawed).count()) {
-                self.extend(rest, scheme, flaws, found, budget);
+                self.extend(rest, scheme, flaws, found, allowance);
             }
             scheme[usize::from(level.colour)] = u8::MAX;
         }
@@ -186,7 +191,7 @@ impl Colouring {
 }
 
 /// One colour in the search for a scheme.
-struct Level<'a> {
+struct SchemeLevel<'a> {
     colour: u8,
     /// The faces to try, the likeliest first.
     faces: Vec<u8>,

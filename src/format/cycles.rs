@@ -4,12 +4,12 @@
 //! after it is the twist that a piece has gained when it comes back.
 
 use super::PositionError;
-use crate::perm::{Point, Transform};
-use crate::puzzle::Definition;
+use crate::model::Definition;
+use crate::perm::{Permutation, Point};
 use crate::text::{At, Located, is_blank, list_items, plain, span_of};
 
 /// Each cycle of pieces that a transform makes.
-pub fn write(definition: &Definition, transform: &Transform) -> Vec<String> {
+pub(crate) fn write(definition: &Definition, transform: &Permutation) -> Vec<String> {
     let targets = transform.inverse();
     let mut seen = vec![false; definition.points()];
     let mut cycles = Vec::new();
@@ -42,7 +42,7 @@ fn slot_of(definition: &Definition, point: Point) -> (Point, Point) {
 }
 
 /// Reads cycles that share no piece. One cycle needs no brackets; `;` also separates cycles.
-pub fn read(definition: &Definition, text: &str) -> Result<Transform, Located<PositionError>> {
+pub(crate) fn read(definition: &Definition, text: &str) -> Result<Permutation, Located<PositionError>> {
     let mut sources: Vec<Option<Point>> = vec![None; definition.points()];
     let mut rest = text.trim_start_matches(is_blank);
     while !rest.is_empty() {
@@ -102,5 +102,5 @@ pub fn read(definition: &Definition, text: &str) -> Result<Transform, Located<Po
         rest = after.trim_start_matches(|symbol| is_blank(symbol) || matches!(symbol, ',' | ';'));
     }
     let sources = sources.into_iter().zip(0..).map(|(source, point)| source.unwrap_or(point)).collect();
-    Transform::new(sources).ok_or_else(|| PositionError::NamedTwice(text.trim().into()).at(0..text.len()))
+    Permutation::new(sources).ok_or_else(|| PositionError::NamedTwice(text.trim().into()).at(0..text.len()))
 }

@@ -3,17 +3,17 @@
 use rustc_hash::FxHashSet;
 
 use super::import::{Checked, FileError, MAX_ALIAS_LENGTH, Placed, add_move, add_name, is_rotation_name};
-use crate::chain::Chain;
-use crate::control::Budget;
-use crate::perm::{Cycles, Point, Transform};
-use crate::puzzle::{AlgError, Definition, Dialect, MoveSet};
+use crate::model::{AlgError, Definition, Dialect, MoveSet};
+use crate::perm::{Chain, arrows_either_way};
+use crate::perm::{Permutation, Point};
+use crate::runtime::{Allowance, Control};
 use crate::text::{At, Located, Note, is_blank, sentence_list};
 
 /// The work allowed for showing that derived moves add nothing: about a second. Past it, they are kept.
 const CHAIN_BUDGET: u64 = 1_000_000_000;
 
 /// A move that a file spells with other moves.
-pub struct Derived<'a> {
+pub(crate) struct Derived<'a> {
     pub name: Placed<&'a str>,
     pub alg: Placed<&'a str>,
     /// Whether solvers use it, or algs only.
@@ -21,7 +21,7 @@ pub struct Derived<'a> {
 }
 
 /// Adds moves that may be spelt with one another, in any order.
-pub fn add_derived(definition: &mut Definition, mut pending: Vec<Derived<'_>>) -> Checked<()> {
+pub(crate) fn add_derived(definition: &mut Definition, mut pending: Vec<Derived<'_>>) -> Checked<()> {
     if let Some(extra) = pending.get(MoveSet::MAX_MOVES) {
         return Err(FileError::TooManyMoves.at(extra.name.1.clone()));
     }
@@ -64,7 +64,7 @@ pub fn add_derived(definition: &mut Definition, mut pending: Vec<Derived<'_>>) -
 /// Makes a move of each of these aliases that does what the file's own moves cannot. The note lists the rest.
 ///
 /// A KPuzzle may define one face and the rotations, and derive the other faces.
-pub fn promote_aliases(definition: &mut Definition, names: &[Placed<&str>]) -> Checked<Option<Note>> {
+pub(crate) fn promote_aliases(definition: &mut Definition, names: &[Placed<&str>]) -> Checked<Option<Note>> {
     let own_axes = definition.axes.len();
     let mut own_group = None;
     let mut promoted = FxHashSet::default();
@@ -78,7 +78,8 @@ pub fn promote_aliases(definition: &mut Definition, names: &[Placed<&str>]) -> C
         }
         let cycles = definition.cycles_of(turns, 1);
         let group = own_group.get_or_insert_with(|| group_of(definition, own_axes));
-        if group.contains(&cycles.to_transform(definition.points())) || !promoted.insert(undirected(&cycles))
+        if group.contains(&cycles.to_permutation(definition.points()))
+            || !promoted.insert(arrows_either_way(&cycles, |point| point))
         {
             left_out.push(name.0);
             continue;
@@ -89,25 +90,21 @@ pub fn promote_aliases(definition: &mut Definition, names: &[Placed<&str>]) -> C
     if left_out.is_empty() {
         return Ok(None);
     }
-    Ok(Some(Note(format!(
+    Ok(Some(format!(
         "derived moves that are rotations or add nothing are for algs only, not for solutions: {}",
         sentence_list(left_out)
-    ))))
+    )))
 }
 
 /// The group of the first `axes` moves, without the rotations.
 fn group_of(definition: &Definition, axes: usize) -> Chain {
     let points = definition.points();
     let moves = definition.axes[..axes].iter().filter(|axis| axis.is_cut);
-    let generators: Vec<Transform> = moves.map(|axis| axis.slices[0].to_transform(points)).collect();
-    Chain::within((0..points as Point).collect(), &generators, &mut Budget::new(CHAIN_BUDGET))
-}
-
-/// A key that a move shares with its inverse only.
-fn undirected(cycles: &Cycles) -> Vec<(Point, Point)> {
-    let mut forwards: Vec<(Point, Point)> = cycles.arrows().collect();
-    let mut backwards: Vec<(Point, Point)> = cycles.arrows().map(|(from, to)| (to, from)).collect();
-    forwards.sort_unstable();
-    backwards.sort_unstable();
-    forwards.min(backwards)
+    let generators: Vec<Permutation> = moves.map(|axis| axis.slices[0].to_permutation(points)).collect();
+    Chain::within(
+        (0..points as Point).collect(),
+        &generators,
+        &mut Allowance::new(CHAIN_BUDGET, &Control::default()),
+    )
+    .expect("only its caller can stop a chain")
 }

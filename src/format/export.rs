@@ -1,10 +1,10 @@
 //! What every writer needs: the orbits that move, and each move as slots and twists.
 
+use crate::model::{Definition, Move, MoveSet, Orbit, Pattern, Piece};
 use crate::perm::Point;
-use crate::puzzle::{Definition, Move, MoveSet, Orbit, Piece, State};
 
 /// A puzzle as it is written out. Orbits that no move changes are left out.
-pub struct Export<'a> {
+pub(crate) struct Export<'a> {
     pub definition: &'a Definition,
     pub moves: &'a MoveSet,
     /// Each orbit that moves, with its pieces at the start.
@@ -14,11 +14,11 @@ pub struct Export<'a> {
 }
 
 /// What a move does to one orbit: for each slot, the slot that its piece comes from and its turn.
-pub type Arrivals = Vec<(u32, u32)>;
+pub(crate) type Arrivals = Vec<(u32, u32)>;
 
 impl<'a> Export<'a> {
     /// `None` if the start state or a move takes pieces from one orbit to another.
-    pub fn new(definition: &'a Definition, moves: &'a MoveSet, start: &State) -> Option<Self> {
+    pub(crate) fn new(definition: &'a Definition, moves: &'a MoveSet, start: &Pattern) -> Option<Self> {
         let mut owners: Vec<u32> = Vec::with_capacity(definition.points());
         definition.orbits.iter().zip(0..).for_each(|(orbit, index)| owners.resize(orbit.points().end, index));
         let mut is_moved = vec![false; definition.orbits.len()];
@@ -34,12 +34,12 @@ impl<'a> Export<'a> {
         Some(Self { definition, moves, orbits, owners })
     }
 
-    pub fn owner(&self, point: Point) -> usize {
+    pub(crate) fn owner(&self, point: Point) -> usize {
         self.owners[point as usize] as usize
     }
 
     /// The orbits that a move changes, in order, each by its place in `orbits`.
-    pub fn arrivals(&self, turn: &Move) -> Vec<(usize, Arrivals)> {
+    pub(crate) fn arrivals(&self, turn: &Move) -> Vec<(usize, Arrivals)> {
         let mut cycles: Vec<&[Point]> = turn.cycles().iter().collect();
         cycles.sort_by_key(|cycle| self.owner(cycle[0]));
         let of_orbit = |cycles: &[&[Point]]| {
@@ -61,12 +61,12 @@ impl<'a> Export<'a> {
     }
 }
 
-pub fn still(orbit: &Orbit) -> Arrivals {
+pub(crate) fn still(orbit: &Orbit) -> Arrivals {
     (0..orbit.slots as u32).map(|slot| (slot, 0)).collect()
 }
 
 /// Appends numbers with a separator between them.
-pub fn push_numbers(text: &mut String, numbers: impl IntoIterator<Item = u32>, separator: char) {
+pub(crate) fn push_numbers(text: &mut String, numbers: impl IntoIterator<Item = u32>, separator: char) {
     let (mut digits, start) = (itoa::Buffer::new(), text.len());
     for number in numbers {
         // Most numbers in a puzzle file are this small, and the file of a big puzzle is little else.

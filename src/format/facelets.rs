@@ -1,11 +1,13 @@
 //! Positions as the colours of their stickers, face by face and row by row.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::colours::{Colouring, Sighting};
 use super::rows::Rows;
+use crate::model::{Definition, Dialect, MoveChoice, MoveSet, NameError, Pattern};
 use crate::perm::Point;
-use crate::puzzle::{Definition, Dialect, MoveChoice, NameError, State};
 use crate::text::{At, Located, Span, is_blank, is_line_break, list_items, sentence_list};
 
 /// Why facelets or cycles give no position.
@@ -65,7 +67,7 @@ pub enum PositionError {
 
 /// How one puzzle's stickers are written.
 #[derive(Clone, Debug)]
-pub struct Facelets {
+pub(crate) struct Facelets {
     /// For each face, the points of its stickers in reading order.
     by_face: Vec<Vec<Point>>,
     letters: Vec<char>,
@@ -76,7 +78,7 @@ pub struct Facelets {
 }
 
 /// Facelets split into colours, which are not yet known as faces.
-pub struct Typed<'a> {
+pub(crate) struct Typed<'a> {
     text: &'a str,
     /// The colour and place of each facelet.
     stickers: Vec<(u8, Span)>,
@@ -85,7 +87,7 @@ pub struct Typed<'a> {
 
 impl Typed<'_> {
     /// The number of facelets on each line that has any.
-    pub fn line_lengths(&self) -> Vec<usize> {
+    pub(crate) fn line_lengths(&self) -> Vec<usize> {
         let share_line = |(_, one): &(u8, Span), (_, next): &(u8, Span)| {
             !self.text[one.end..next.start].contains(is_line_break)
         };
@@ -96,19 +98,25 @@ impl Typed<'_> {
 /// The usual colours of a cube, by their initials.
 const INITIALS: [(&str, &str); 6] = [("W", "U"), ("G", "F"), ("R", "R"), ("B", "B"), ("O", "L"), ("Y", "D")];
 
-pub fn is_separator(symbol: char) -> bool {
+pub(crate) fn is_separator(symbol: char) -> bool {
     is_blank(symbol) || matches!(symbol, ',' | ';' | '/' | '|' | '"' | '“' | '”' | '[' | ']' | '\u{fe0f}')
 }
 
 /// A separator, or part of the lines drawn round the faces of a net.
-pub fn is_separator_or_border(symbol: char) -> bool {
+pub(crate) fn is_separator_or_border(symbol: char) -> bool {
     is_separator(symbol) || matches!(symbol, '+' | '-' | '─'..='╿')
 }
 
 impl Facelets {
-    pub fn new(definition: &Definition, by_face: Vec<Vec<Point>>, letters: Vec<char>, rows: Rows) -> Self {
+    pub(crate) fn new(
+        definition: &Arc<Definition>,
+        by_face: Vec<Vec<Point>>,
+        letters: Vec<char>,
+        rows: Rows,
+    ) -> Self {
         let mut is_moved = vec![false; definition.points()];
-        for turn in definition.move_set(&MoveChoice::default(), Dialect::Sign).unwrap_or_default().iter() {
+        for turn in definition.move_set(&MoveChoice::default(), Dialect::Sign).iter().flat_map(MoveSet::iter)
+        {
             turn.cycles().support().iter().for_each(|&point| is_moved[point as usize] = true);
         }
         let centres = by_face
@@ -119,7 +127,11 @@ impl Facelets {
     }
 
     /// Reads face names, run together or apart.
-    pub fn read_face_order(&self, definition: &Definition, text: &str) -> Result<Vec<u8>, PositionError> {
+    pub(crate) fn read_face_order(
+        &self,
+        definition: &Definition,
+        text: &str,
+    ) -> Result<Vec<u8>, PositionError> {
         let capitals = list_items(text).collect::<Vec<_>>().join("_").to_ascii_uppercase();
         let by_letter = capitals
             .chars()
@@ -137,15 +149,15 @@ impl Facelets {
     }
 
     /// The point of each facelet.
-    pub fn points(&self, order: &[u8]) -> Vec<Point> {
+    pub(crate) fn points(&self, order: &[u8]) -> Vec<Point> {
         order.iter().flat_map(|&face| &self.by_face[usize::from(face)]).copied().collect()
     }
 
-    pub fn letters(&self, faces: impl IntoIterator<Item = usize>) -> String {
+    pub(crate) fn letters(&self, faces: impl IntoIterator<Item = usize>) -> String {
         faces.into_iter().map(|face| self.letters[face]).collect()
     }
 
-    pub fn write(&self, definition: &Definition, state: &State, order: &[u8]) -> String {
+    pub(crate) fn write(&self, definition: &Definition, state: &Pattern, order: &[u8]) -> String {
         self.letters(
             self.points(order).iter().filter_map(|&point| definition.face_of(state.labels()[point as usize])),
         )
@@ -156,7 +168,7 @@ impl Facelets {
     }
 
     /// Splits text into as many facelets of as many colours as the puzzle has.
-    pub fn split<'a>(&self, text: &'a str) -> Result<Typed<'a>, Located<PositionError>> {
+    pub(crate) fn split<'a>(&self, text: &'a str) -> Result<Typed<'a>, Located<PositionError>> {
         let whole = 0..text.len();
         let words =
             |gap: fn(char) -> bool| text.split(gap).filter(|word| !word.is_empty()).collect::<Vec<&str>>();
@@ -232,13 +244,13 @@ impl Facelets {
     /// The positions that the facelets may show, the likeliest first: one for each way to match colours with faces.
     ///
     /// `points` has the point of each facelet. In a fixed frame, symbols that name faces outrank the centres.
-    pub fn readings<'a>(
+    pub(crate) fn readings<'a>(
         &'a self,
         definition: &'a Definition,
         typed: &'a Typed<'_>,
         points: &[Point],
         fixed_frame: bool,
-    ) -> Result<impl Iterator<Item = State> + use<'a>, Located<PositionError>> {
+    ) -> Result<impl Iterator<Item = Pattern> + use<'a>, Located<PositionError>> {
         let whole = 0..typed.text.len();
         if definition.points() != self.count() {
             return Err(PositionError::OrientedCentres.at(whole));

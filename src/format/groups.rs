@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::export::{Export, push_numbers};
 use crate::perm::Point;
 
-pub fn write_gap(export: &Export<'_>) -> String {
+pub(crate) fn write_gap(export: &Export<'_>) -> String {
     let names = identifiers(export, "M_", "_");
     let mut text = String::new();
     for (name, cycles) in names.iter().zip(cycle_lists(export, ['(', ')'], "")) {
@@ -37,7 +37,7 @@ pub fn write_gap(export: &Export<'_>) -> String {
     text + "];\n# Size(Group(Gen));\n# Size(Group(Gen))/Size(Stabilizer(Group(Gen), ip, OnTuplesSets));\n"
 }
 
-pub fn write_mathematica(export: &Export<'_>) -> String {
+pub(crate) fn write_mathematica(export: &Export<'_>) -> String {
     let names = identifiers(export, "m", "$");
     let lines = names
         .iter()

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::perm::{Cycles, Point, Transform};
-use crate::puzzle::{AlgError, Axis, Definition, MoveSet, Notation, Orbit, Piece, State, Turn};
+use crate::model::{AlgError, Axis, Definition, MoveSet, Notation, Orbit, Pattern, Piece, Turn};
+use crate::perm::{Cycles, Permutation, Point};
 use crate::text::{At, Located, Span, Suggestion, excerpt, is_blank, nearest};
 
 /// The most points that a file may have: the sum, over its sets, of pieces times orientations.
-pub const MAX_POINTS: usize = 1_000_000;
-pub const MAX_ALIAS_LENGTH: usize = 1000;
+pub(crate) const MAX_POINTS: usize = 1_000_000;
+pub(crate) const MAX_ALIAS_LENGTH: usize = 1000;
 const MAX_NAME_LENGTH: usize = 64;
 
 /// Why a file gives no puzzle or no position.
@@ -19,7 +19,7 @@ pub enum FileError {
     #[error("{0}")]
     Json(String),
     #[error(transparent)]
-    Alg(#[from] AlgError),
+    AlgTree(#[from] AlgError),
     #[error("`{0}` is not supported: polytwist reads only puzzles on which every move is always allowed")]
     Unsupported(String),
     #[error("`{0}` is not supported: it rules out some sequences of moves, and the solvers would use them")]
@@ -98,20 +98,20 @@ pub enum FileError {
     AliasTooLong(String),
 }
 
-pub type Checked<T> = Result<T, Located<FileError>>;
+pub(crate) type Checked<T> = Result<T, Located<FileError>>;
 
 /// Something from a file, and where it stands.
-pub type Placed<T> = (T, Span);
+pub(crate) type Placed<T> = (T, Span);
 
 /// What a move does to one orbit, indexed by destination.
-pub struct OrbitMove {
+pub(crate) struct OrbitMove {
     pub orbit: usize,
     pub sources: Placed<Vec<u32>>,
     pub twists: Option<Placed<Vec<u32>>>,
 }
 
 /// Declares one more orbit.
-pub fn add_orbit(
+pub(crate) fn add_orbit(
     orbits: &mut Orbits,
     (name, span): Placed<&str>,
     slots: usize,
@@ -142,18 +142,18 @@ fn check_name(name: &str, span: &Span) -> Checked<()> {
 
 /// Orbits, and the way to them from their names.
 #[derive(Default)]
-pub struct Orbits {
+pub(crate) struct Orbits {
     pub list: Vec<Orbit>,
     by_name: FxHashMap<String, usize>,
 }
 
 impl Orbits {
-    pub fn of(definition: &Definition) -> Self {
+    pub(crate) fn of(definition: &Definition) -> Self {
         let by_name = definition.orbits.iter().map(|orbit| orbit.name.clone()).zip(0..).collect();
         Self { list: definition.orbits.clone(), by_name }
     }
 
-    pub fn find(&self, name: &str) -> Result<usize, FileError> {
+    pub(crate) fn find(&self, name: &str) -> Result<usize, FileError> {
         let unknown = || FileError::UnknownSet {
             name: excerpt(name),
             nearest: nearest(name, self.list.iter().map(Orbit::name)),
@@ -161,12 +161,12 @@ impl Orbits {
         self.by_name.get(name).copied().ok_or_else(unknown)
     }
 
-    pub fn has(&self, name: &str) -> bool {
+    pub(crate) fn has(&self, name: &str) -> bool {
         self.by_name.contains_key(name)
     }
 }
 
-pub fn check_length<T>(orbit: &Orbit, (list, span): &Placed<Vec<T>>) -> Checked<()> {
+pub(crate) fn check_length<T>(orbit: &Orbit, (list, span): &Placed<Vec<T>>) -> Checked<()> {
     let error = || {
         FileError::WrongLength { set: orbit.name.clone(), wanted: orbit.slots, found: list.len() }
             .at(span.clone())
@@ -174,12 +174,12 @@ pub fn check_length<T>(orbit: &Orbit, (list, span): &Placed<Vec<T>>) -> Checked<
     if list.len() == orbit.slots { Ok(()) } else { Err(error()) }
 }
 
-pub fn bad_twist(orbit: &Orbit, span: &Span) -> Located<FileError> {
+pub(crate) fn bad_twist(orbit: &Orbit, span: &Span) -> Located<FileError> {
     FileError::BadTwist { set: orbit.name.clone(), twists: orbit.twists }.at(span.clone())
 }
 
 /// A puzzle with these orbits and no moves. Each orbit's `home` is its solved pieces, or empty.
-pub fn still_puzzle(name: &str, orbits: Vec<Orbit>) -> Definition {
+pub(crate) fn still_puzzle(name: &str, orbits: Vec<Orbit>) -> Definition {
     let looks = orbits.iter().enumerate().flat_map(|(index, orbit)| {
         orbit.points().map(move |point| {
             let (slot, twist) = orbit.split(point as Point);
@@ -189,10 +189,11 @@ pub fn still_puzzle(name: &str, orbits: Vec<Orbit>) -> Definition {
             )
         })
     });
-    let solved = State::from_keys(looks);
+    let solved = Pattern::from_keys(looks);
     // The name is printed, and written to files of which each line has a meaning.
     let name = name.replace(char::is_control, " ");
     Definition {
+        fingerprint: Default::default(),
         name: if name.chars().all(is_blank) { "puzzle".into() } else { name },
         orbits,
         solved,
@@ -204,7 +205,7 @@ pub fn still_puzzle(name: &str, orbits: Vec<Orbit>) -> Definition {
 }
 
 /// The cycles of a move, from what it does to each orbit that it lists.
-pub fn move_cycles(orbits: &[Orbit], parts: &[OrbitMove]) -> Checked<Cycles> {
+pub(crate) fn move_cycles(orbits: &[Orbit], parts: &[OrbitMove]) -> Checked<Cycles> {
     let mut cycles = Cycles::default();
     for OrbitMove { orbit, sources, twists } in parts {
         let orbit = &orbits[*orbit];
@@ -221,7 +222,7 @@ pub fn move_cycles(orbits: &[Orbit], parts: &[OrbitMove]) -> Checked<Cycles> {
             (0..size)
                 .map(move |twist| source.saturating_mul(size).saturating_add((twist + size - turn) % size))
         });
-        let local = Transform::new(points.collect())
+        let local = Permutation::new(points.collect())
             .ok_or_else(|| FileError::NotPermutation { set: orbit.name.clone() }.at(sources.1.clone()))?;
         local.cycles().iter().for_each(|cycle| cycles.push(cycle.iter().map(|point| orbit.first + point)));
     }
@@ -229,14 +230,18 @@ pub fn move_cycles(orbits: &[Orbit], parts: &[OrbitMove]) -> Checked<Cycles> {
 }
 
 /// `x`, `y` and `z`, and capitals with a final `v`, turn the whole puzzle.
-pub fn is_rotation_name(name: &str) -> bool {
+pub(crate) fn is_rotation_name(name: &str) -> bool {
     let is_grip =
         |grip: &str| !grip.is_empty() && grip.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
     matches!(name.trim_end_matches(['2', '\'']), "x" | "y" | "z")
         || name.strip_suffix('v').is_some_and(is_grip)
 }
 
-pub fn add_name(definition: &mut Definition, (name, span): &Placed<&str>, turns: Vec<Turn>) -> Checked<()> {
+pub(crate) fn add_name(
+    definition: &mut Definition,
+    (name, span): &Placed<&str>,
+    turns: Vec<Turn>,
+) -> Checked<()> {
     check_name(name, span)?;
     if definition.notation.fixed.len() == MoveSet::MAX_MOVES {
         return Err(FileError::TooManyMoves.at(span.clone()));
@@ -248,7 +253,7 @@ pub fn add_name(definition: &mut Definition, (name, span): &Placed<&str>, turns:
 }
 
 /// Adds a move. Solvers leave out one that `is_rotation`, unless they are asked for it.
-pub fn add_move(
+pub(crate) fn add_move(
     definition: &mut Definition,
     name: &Placed<&str>,
     cycles: Cycles,

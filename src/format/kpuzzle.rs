@@ -11,9 +11,9 @@ use serde_json::value::RawValue;
 use super::derived::{self, Derived};
 use super::export::{Export, push_numbers, still};
 use super::import::{self, Checked, FileError, OrbitMove, Orbits, Placed};
-use super::pattern::{OrbitPattern, Pattern};
+use super::pattern::{FilePattern, OrbitPattern};
+use crate::model::{Definition, Orbit, Piece};
 use crate::perm::Cycles;
-use crate::puzzle::{Definition, Orbit, Piece};
 use crate::text::{At, Note, Noted, excerpt, is_blank, sentence_list, span_of};
 
 /// Values are kept as text until they are needed, so that an error can point at them.
@@ -80,7 +80,7 @@ impl<'a, 'de: 'a> Deserialize<'de> for Entries<'a> {
 }
 
 /// Says whether a file is JSON rather than ksolve text.
-pub fn is_json(text: &str) -> bool {
+pub(crate) fn is_json(text: &str) -> bool {
     text.trim_start_matches(is_blank).starts_with('{')
 }
 
@@ -170,15 +170,12 @@ impl<'a> OrbitReader<'a> {
         if self.extras.is_empty() {
             return Vec::new();
         }
-        vec![Note(format!(
-            "orbits that the puzzle does not declare are skipped: {}",
-            sentence_list(self.extras)
-        ))]
+        vec![format!("orbits that the puzzle does not declare are skipped: {}", sentence_list(self.extras))]
     }
 }
 
 /// Reads a KPuzzle definition. `name` is used if the file has none.
-pub fn read_definition(text: &str, name: &str) -> Checked<Noted<Definition>> {
+pub(crate) fn read_definition(text: &str, name: &str) -> Checked<Noted<Definition>> {
     let (file, whole): Placed<File<'_>> = decode(unwrapped(text, "definition")?, text)?;
     let mut orbits = Orbits::default();
     for raw in file.orbits {
@@ -246,39 +243,37 @@ fn add_derived_moves(definition: &mut Definition, entries: &Entries<'_>, text: &
     derived::add_derived(definition, aliases.collect())?;
     let mut notes = Vec::from_iter(derived::promote_aliases(definition, &names)?);
     if !shadowed.is_empty() {
-        notes.push(Note(format!(
-            "derived moves that `moves` defines too are skipped: {}",
-            sentence_list(shadowed)
-        )));
+        notes
+            .push(format!("derived moves that `moves` defines too are skipped: {}", sentence_list(shadowed)));
     }
     Ok(notes)
 }
 
 /// A pattern, bare or as cubing.js wraps it, before it is matched with a puzzle's orbits.
-pub struct PatternFile<'a> {
+pub(crate) struct PatternFile<'a> {
     text: &'a str,
     entries: Entries<'a>,
 }
 
 impl<'a> PatternFile<'a> {
-    pub fn read(text: &'a str) -> Checked<Self> {
+    pub(crate) fn read(text: &'a str) -> Checked<Self> {
         Ok(Self { text, entries: decode(unwrapped(text, "patternData")?, text)?.0 })
     }
 
-    pub fn pattern(&self, definition: &Definition) -> Checked<Noted<Pattern>> {
+    pub(crate) fn pattern(&self, definition: &Definition) -> Checked<Noted<FilePattern>> {
         let allows_extras = definition.faces().is_empty();
         let mut reader = OrbitReader { text: self.text, allows_extras, extras: BTreeSet::new() };
         let listed = reader.pattern(&self.entries, &Orbits::of(definition))?;
-        Ok(Noted { value: Pattern::Pieces(listed), notes: reader.notes() })
+        Ok(Noted { value: FilePattern::Pieces(listed), notes: reader.notes() })
     }
 
     /// The names of its orbits, in the file's order.
-    pub fn orbit_names(&self) -> Vec<&str> {
+    pub(crate) fn orbit_names(&self) -> Vec<&str> {
         self.entries.0.iter().map(|(name, _)| name.as_str()).collect()
     }
 
     /// Says whether some tool has sorted its keys, so that their order tells nothing.
-    pub fn has_sorted_keys(&self) -> bool {
+    pub(crate) fn has_sorted_keys(&self) -> bool {
         let is_sorted = |raw: Raw<'_>| {
             decode::<Entries<'_>>(raw.get(), self.text)
                 .is_ok_and(|(keys, _)| keys.0.len() > 1 && keys.0.is_sorted_by_key(|(key, _)| key))
@@ -287,7 +282,7 @@ impl<'a> PatternFile<'a> {
     }
 
     /// Says whether it is spaced as [`write_position`] spaces it, which no common JSON writer does.
-    pub fn has_our_spacing(&self) -> bool {
+    pub(crate) fn has_our_spacing(&self) -> bool {
         let is_ours = |line: &str| {
             line.starts_with("{\"pieces\": [")
                 && line.contains("], \"orientation\": [")
@@ -334,12 +329,12 @@ fn pattern_object(orbits: &[(&Orbit, Vec<Piece>)], depth: usize) -> String {
 }
 
 /// Writes a bare pattern.
-pub fn write_position(orbits: &[(&Orbit, Vec<Piece>)]) -> String {
+pub(crate) fn write_position(orbits: &[(&Orbit, Vec<Piece>)]) -> String {
     pattern_object(orbits, 0) + "\n"
 }
 
 /// Writes a KPuzzle definition. cubing.js reads every orbit of every move, so all are listed.
-pub fn write_definition(export: &Export<'_>) -> String {
+pub(crate) fn write_definition(export: &Export<'_>) -> String {
     let orbits = export.orbits.iter().map(|(orbit, _)| {
         let mut entry = serde_json::json!({ "orbitName": orbit.name, "numPieces": orbit.slots, "numOrientations": orbit.twists });
         for (key, list) in [("slotNames", &orbit.slot_names), ("symbols", &orbit.symbols)].into_iter().filter(|(_, list)| !list.is_empty()) {

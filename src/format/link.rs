@@ -4,7 +4,7 @@ use crate::text::is_blank;
 
 /// What a link holds, as plain text.
 #[derive(Debug, Default)]
-pub struct Link {
+pub(crate) struct Link {
     pub puzzle: Option<String>,
     /// The painted position of an explorer's address.
     pub stickers: String,
@@ -15,7 +15,7 @@ pub struct Link {
 }
 
 /// The link with which some text starts, and the text after it.
-pub fn read(text: &str) -> Option<(Link, &str)> {
+pub(crate) fn read(text: &str) -> Option<(Link, &str)> {
     let text = text.trim_start_matches(is_blank);
     // A link that was pasted with plain spaces in it runs to its last field.
     let line = text.lines().next()?;

@@ -7,9 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::import::Checked;
 use super::open;
-use super::pattern::{OrbitPattern, Pattern, Reading, is_rearranged, labels_of, place};
-use crate::puzzle::{Definition, Orbit, Piece, State};
-use crate::text::Note;
+use super::pattern::{FilePattern, OrbitPattern, Reading, is_rearranged, labels_of, place};
+use crate::model::{Definition, Orbit, Pattern, Piece};
 
 /// The numbers that a goal file gives to a puzzle's pieces. Equal numbers are pieces that it does not tell apart.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +35,7 @@ impl PieceClasses {
     }
 
     /// The solved state in which the pieces of a class look alike, unless that hides nothing.
-    pub(crate) fn mask(&self, definition: &Definition) -> Option<State> {
+    pub(crate) fn mask(&self, definition: &Definition) -> Option<Pattern> {
         let orbits = self.0.get(&definition.name)?;
         let mut looks: Vec<_> =
             definition.solved.labels().iter().map(|&label| (None, (label, 0), 0)).collect();
@@ -49,12 +48,12 @@ impl PieceClasses {
                 }
             }
         }
-        Some(State::from_keys(looks)).filter(|mask| *mask != definition.solved)
+        Some(Pattern::from_keys(looks)).filter(|mask| *mask != definition.solved)
     }
 }
 
 /// The orbit's own pieces in an order that shows as `listed`. `None` if the classes have other sizes.
-pub fn own_pieces(listed: &[Piece], classes: &[Piece], home: &[Piece]) -> Option<Vec<Piece>> {
+pub(crate) fn own_pieces(listed: &[Piece], classes: &[Piece], home: &[Piece]) -> Option<Vec<Piece>> {
     let mut spare: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
     for slot in (0..home.len()).rev().filter(|&slot| listed[slot].label != classes[slot].label) {
         spare.entry(classes[slot].label).or_default().push(home[slot].label);
@@ -67,11 +66,11 @@ pub fn own_pieces(listed: &[Piece], classes: &[Piece], home: &[Piece]) -> Option
     (0..home.len()).map(own).collect()
 }
 
-impl Pattern {
+impl FilePattern {
     /// The pattern as a position to reach. An orbit that lists other pieces than its own sorts them into classes.
-    pub fn goal(&self, definition: &Definition) -> Checked<Reading> {
+    pub(crate) fn goal(&self, definition: &Definition) -> Checked<Reading> {
         let listed = match self {
-            Self::State(state) => return Ok(Reading::of(state.clone())),
+            Self::Pattern(state) => return Ok(Reading::of(state.clone())),
             Self::Pieces(listed) => listed,
         };
         let mut reading = Reading::of(definition.solved.clone());
@@ -102,10 +101,10 @@ impl Pattern {
             relabelled.iter().copied().filter(|pattern| may_mark_by_twist(pattern)).collect();
         let marks_by_twist = has_twists_as_marks(&in_doubt);
         if !in_doubt.is_empty() {
-            reading.notes.push(Note(String::from(match marks_by_twist {
+            reading.notes.push(String::from(match marks_by_twist {
                 true => "the goal's twisted pieces are taken as pieces whose twist does not matter; with `orientationMod` or `?` in their orbit, twists are taken as written",
                 false => "the goal's twists are taken as written, not as marks of twists that do not matter, which `orientationMod` or `?` would say",
-            })));
+            }));
         }
         for pattern in relabelled {
             add_classes(&mut reading, definition, pattern, marks_by_twist && may_mark_by_twist(pattern))?;
@@ -150,13 +149,13 @@ fn add_classes(
     let by_number = classes_by_number(&labels, &home);
     let name = &orbit.name;
     if by_number.is_some() {
-        reading.notes.push(Note(format!(
+        reading.notes.push(format!(
             "the goal's numbers for `{name}` are taken to name pieces, some of them out of place, and not as a mask of the solved puzzle"
-        )));
+        ));
     } else if names_other_piece(&labels, &home) {
-        reading.notes.push(Note(format!(
+        reading.notes.push(format!(
             "the goal's numbers for `{name}` are taken as a mask of the solved puzzle, and not to name pieces that are out of place"
-        )));
+        ));
     }
     // Identical pieces cannot be told apart, so the first of them speaks for all.
     let mut class_of = FxHashMap::default();

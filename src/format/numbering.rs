@@ -7,17 +7,17 @@ use serde::Deserialize;
 
 use super::import::{self, Orbits};
 use super::pattern::Reading;
+use crate::model::{Definition, MoveSet, Orbit, Pattern, Piece, Projection};
 use crate::perm::Point;
-use crate::puzzle::{Definition, MoveSet, Orbit, Piece, Projection, State};
 
 /// cubing.js numbers slots in the order in which it happens to cut them, so no rule gives them.
-static CUBING: LazyLock<Vec<Layout>> = LazyLock::new(|| {
+static CUBING: LazyLock<Vec<ForeignOrbits>> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../puzzles/cubing-slots.json")).expect("the table is valid")
 });
 
 /// The orbits of one puzzle of cubing.js.
 #[derive(Deserialize)]
-struct Layout {
+struct ForeignOrbits {
     faces: usize,
     /// The number of axes that have cuts, and of slices on each.
     axes: usize,
@@ -36,7 +36,7 @@ struct LayoutOrbit {
 }
 
 /// A puzzle's pieces in other orbits and slots.
-pub struct Numbering<'a> {
+pub(crate) struct Numbering<'a> {
     /// It has no moves.
     pub theirs: Definition,
     ours: &'a Definition,
@@ -53,11 +53,11 @@ fn turned(definition: &Definition, point: Point, steps: usize) -> Point {
 
 impl<'a> Numbering<'a> {
     /// That of cubing.js, if it defines a puzzle with these cuts and pieces, and numbers it otherwise.
-    pub fn of_cubing(ours: &'a Definition) -> Option<Self> {
+    pub(crate) fn of_cubing(ours: &'a Definition) -> Option<Self> {
         CUBING.iter().find_map(|layout| Self::of_layout(layout, ours))
     }
 
-    fn of_layout(layout: &Layout, ours: &'a Definition) -> Option<Self> {
+    fn of_layout(layout: &ForeignOrbits, ours: &'a Definition) -> Option<Self> {
         let slices = ours.axes.iter().filter(|axis| axis.is_cut).map(|axis| axis.slices.len());
         let pieces: usize = layout.orbits.iter().map(|orbit| orbit.slots.split(' ').count()).sum();
         if ours.faces().len() != layout.faces
@@ -83,7 +83,7 @@ impl<'a> Numbering<'a> {
     }
 
     /// That of an optimized export of `ours` with these moves.
-    pub fn of_optimized(ours: &'a Definition, moves: &MoveSet) -> Self {
+    pub(crate) fn of_optimized(ours: &'a Definition, moves: &MoveSet) -> Self {
         let projection = Projection::of_tracks(ours, moves);
         let optimized = projection.definition(ours);
         let mut points = vec![0; optimized.points()];
@@ -100,7 +100,7 @@ impl<'a> Numbering<'a> {
     }
 
     /// What was read in this numbering, in ours.
-    pub fn translate(&self, reading: Reading) -> Reading {
+    pub(crate) fn translate(&self, reading: Reading) -> Reading {
         let mut state = self.ours.solved.clone();
         for (point, home) in self.homes(&reading.state) {
             state.labels_mut()[point as usize] = self.ours.solved.labels()[home as usize];
@@ -110,13 +110,13 @@ impl<'a> Numbering<'a> {
             for (point, other) in self.homes(mask).chain(self.ours.solved.labels().iter().copied().zip(0..)) {
                 alike.union(point, other);
             }
-            State::from_keys(alike.into_labeling())
+            Pattern::from_keys(alike.into_labeling())
         });
         Reading { state, mask: mask.filter(|mask| *mask != self.ours.solved), ..reading }
     }
 
     /// Each of our points that a state of theirs covers, with a point that looks so when solved.
-    fn homes(&self, theirs: &State) -> impl Iterator<Item = (Point, Point)> {
+    fn homes(&self, theirs: &Pattern) -> impl Iterator<Item = (Point, Point)> {
         self.points.iter().zip(theirs.labels()).flat_map(move |(&point, &label)| {
             // They may keep one sticker of a piece whose slot determines its twist.
             let stickers = self.ours.orbit_of(point).twists.div_ceil(self.theirs.orbit_of(label).twists);

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::import::{Checked, FileError};
 use super::pattern::OrbitPattern;
-use crate::puzzle::{Definition, Orbit, Piece};
+use crate::model::{Definition, Orbit, Piece};
 use crate::text::{At, Located, Note};
 
 /// The class of the pieces whose places do not matter.
@@ -12,7 +12,7 @@ const ANYWHERE: u32 = u32::MAX;
 
 /// Which of a slot's two entries have a `?`.
 #[derive(Clone, Copy)]
-pub struct Marks {
+pub(crate) struct Marks {
     pub place: bool,
     /// No number follows the `?` of its place.
     pub is_unnamed: bool,
@@ -20,7 +20,7 @@ pub struct Marks {
 }
 
 /// Fills the gaps of a list with the pieces that it does not name. `None` if it names others than the orbit's.
-pub fn fill_in(named: &[Option<u32>], definition: &Definition, orbit: &Orbit) -> Option<Vec<u32>> {
+pub(crate) fn fill_in(named: &[Option<u32>], definition: &Definition, orbit: &Orbit) -> Option<Vec<u32>> {
     if !named.contains(&None) {
         return named.iter().copied().collect();
     }
@@ -45,7 +45,7 @@ pub fn fill_in(named: &[Option<u32>], definition: &Definition, orbit: &Orbit) ->
 /// How each piece of `home` looks when the marks of a start are heeded. `None` if they hide nothing.
 ///
 /// As in ksolve+, a mark says that its slot is not checked at the end.
-pub fn classes_of_start(
+pub(crate) fn classes_of_start(
     pattern: &OrbitPattern,
     pieces: &[Piece],
     home: &[Piece],
@@ -67,20 +67,20 @@ pub fn classes_of_start(
     // ksolve+ would search for ever, since a piece that it checks is nowhere.
     if marks.iter().zip(pieces).any(|(marks, piece)| marks.is_unnamed && !unchecked.contains(&piece.label)) {
         owners = pieces;
-        notes.push(Note(format!(
+        notes.push(format!(
             "in `{}`, a slot without `?` needs a piece that is not listed, so ksolve+ finds no solution; the listed pieces are taken home instead",
             orbit.name
-        )));
+        ));
     }
     classes(&marks, owners, home).map(Some).ok_or_else(|| uneven(pattern, orbit))
 }
 
 /// How each piece of `home` looks when the marks of a goal are heeded. They belong to the pieces that they are on.
-pub fn classes_of_goal(pattern: &OrbitPattern, home: &[Piece], orbit: &Orbit) -> Checked<Vec<Piece>> {
+pub(crate) fn classes_of_goal(pattern: &OrbitPattern, home: &[Piece], orbit: &Orbit) -> Checked<Vec<Piece>> {
     classes(&pattern.marks, &pattern.pieces, home).ok_or_else(|| uneven(pattern, orbit))
 }
 
-pub fn uneven(pattern: &OrbitPattern, orbit: &Orbit) -> Located<FileError> {
+pub(crate) fn uneven(pattern: &OrbitPattern, orbit: &Orbit) -> Located<FileError> {
     FileError::UnevenMarks { set: orbit.name.clone() }.at(pattern.span.clone())
 }
 

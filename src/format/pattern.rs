@@ -5,18 +5,18 @@ use rustc_hash::FxHashMap;
 use super::import::{Checked, FileError, Placed, bad_twist, check_length};
 use super::mask::{PieceClasses, own_pieces};
 use super::open::{self, Marks};
-use crate::puzzle::{Definition, Orbit, Piece, State};
+use crate::model::{Definition, Orbit, Pattern, Piece};
 use crate::text::{At, Located, Note, Span};
 
 /// A position as a file gives it.
-pub enum Pattern {
+pub(crate) enum FilePattern {
     /// The orbits that are listed. The others are solved.
     Pieces(Vec<OrbitPattern>),
     /// The position after an alg.
-    State(State),
+    Pattern(Pattern),
 }
 
-pub struct OrbitPattern {
+pub(crate) struct OrbitPattern {
     pub orbit: usize,
     pub pieces: Vec<Piece>,
     /// Whether the file says how far the twists matter.
@@ -27,10 +27,10 @@ pub struct OrbitPattern {
 }
 
 /// What a pattern means, as a start or as a goal.
-pub struct Reading {
-    pub state: State,
+pub(crate) struct Reading {
+    pub state: Pattern,
     /// The solved state with what the file leaves open hidden, if anything is.
-    pub mask: Option<State>,
+    pub mask: Option<Pattern>,
     /// The numbers that a goal gives to the pieces.
     pub classes: PieceClasses,
     /// Whether some orbit lists other pieces than its own.
@@ -40,7 +40,7 @@ pub struct Reading {
 
 impl OrbitPattern {
     /// Checks the lists of one orbit. A modulus of 0 means that the twist is known in full.
-    pub fn new(
+    pub(crate) fn new(
         orbits: &[Orbit],
         index: usize,
         labels: Placed<Vec<u32>>,
@@ -71,21 +71,21 @@ impl OrbitPattern {
         })
     }
 
-    pub fn labels(&self) -> Vec<u32> {
+    pub(crate) fn labels(&self) -> Vec<u32> {
         labels_of(&self.pieces)
     }
 
-    pub fn other_pieces(&self, orbit: &Orbit) -> Located<FileError> {
+    pub(crate) fn other_pieces(&self, orbit: &Orbit) -> Located<FileError> {
         FileError::OtherPieces { set: orbit.name.clone() }.at(self.span.clone())
     }
 }
 
-pub fn labels_of(pieces: &[Piece]) -> Vec<u32> {
+pub(crate) fn labels_of(pieces: &[Piece]) -> Vec<u32> {
     pieces.iter().map(|piece| piece.label).collect()
 }
 
 /// Says whether two lists differ at most in their order.
-pub fn is_rearranged(one: &[u32], other: &[u32]) -> bool {
+pub(crate) fn is_rearranged(one: &[u32], other: &[u32]) -> bool {
     let (mut one, mut other) = (one.to_vec(), other.to_vec());
     one.sort_unstable();
     other.sort_unstable();
@@ -93,7 +93,7 @@ pub fn is_rearranged(one: &[u32], other: &[u32]) -> bool {
 }
 
 /// Puts `pieces`, which must be those of the orbit, into `state`.
-pub fn place(definition: &Definition, orbit: &Orbit, pieces: &[Piece], state: &mut State) {
+pub(crate) fn place(definition: &Definition, orbit: &Orbit, pieces: &[Piece], state: &mut Pattern) {
     let labels = definition.labels_by_look(orbit);
     for (slot, piece) in pieces.iter().enumerate() {
         let known = Piece { modulus: labels[&(piece.label, 0)].1, ..*piece };
@@ -104,16 +104,16 @@ pub fn place(definition: &Definition, orbit: &Orbit, pieces: &[Piece], state: &m
 }
 
 impl Reading {
-    pub fn of(state: State) -> Self {
+    pub(crate) fn of(state: Pattern) -> Self {
         Self { state, mask: None, classes: PieceClasses::default(), is_relabelled: false, notes: Vec::new() }
     }
 }
 
-impl Pattern {
+impl FilePattern {
     /// The pattern as a position to start from. It has the puzzle's own pieces, or those of `goal`.
-    pub fn start(&self, definition: &Definition, goal: &PieceClasses) -> Checked<Reading> {
+    pub(crate) fn start(&self, definition: &Definition, goal: &PieceClasses) -> Checked<Reading> {
         let listed = match self {
-            Self::State(state) => return Ok(Reading::of(state.clone())),
+            Self::Pattern(state) => return Ok(Reading::of(state.clone())),
             Self::Pieces(listed) => listed,
         };
         let mut reading = Reading::of(definition.solved.clone());

@@ -1,8 +1,8 @@
 //! Positions of a cube as Michael Reid's list: which piece is in each slot, and which way round.
 
 use super::PositionError;
-use crate::perm::{Point, Transform};
-use crate::puzzle::Definition;
+use crate::model::Definition;
+use crate::perm::{Permutation, Point};
 use crate::text::{At, Located, list_items, span_of};
 
 /// The solved list. The centres may be left out.
@@ -12,7 +12,7 @@ const SLOTS: [&str; 26] = [
 ];
 
 /// Says whether text is an attempt at such a list, even one with a slip in it.
-pub fn resembles(definition: &Definition, text: &str) -> bool {
+pub(crate) fn resembles(definition: &Definition, text: &str) -> bool {
     let words: Vec<&str> = list_items(text).take(2 * SLOTS.len()).collect();
     let count = |length: usize| words.iter().filter(|word| word.len() == length && is_piece(word)).count();
     definition.faces().len() == 6 && count(3) >= 6 && 4 * (count(1) + count(2) + count(3)) >= 3 * words.len()
@@ -24,7 +24,7 @@ fn is_piece(word: &str) -> bool {
     SLOTS.iter().any(|slot| slot.len() == word.len() && slot.chars().all(|face| word.contains(face)))
 }
 
-pub fn read(definition: &Definition, text: &str) -> Result<Transform, Located<PositionError>> {
+pub(crate) fn read(definition: &Definition, text: &str) -> Result<Permutation, Located<PositionError>> {
     let (words, whole): (Vec<&str>, _) = (list_items(text).collect(), 0..text.len());
     let found = |name: &&'static str| Some((*name, definition.find_sticker(name).ok()?));
     let mut slots: Vec<(&str, Point)> = SLOTS.iter().filter_map(found).collect();
@@ -67,5 +67,5 @@ pub fn read(definition: &Definition, text: &str) -> Result<Transform, Located<Po
                 home.point(from_slot, (from_twist + step) % home.twists);
         }
     }
-    Transform::new(sources).ok_or_else(|| PositionError::NoPieceList.at(whole))
+    Permutation::new(sources).ok_or_else(|| PositionError::NoPieceList.at(whole))
 }

@@ -10,14 +10,14 @@ const MOST_HEIGHTS: usize = 6;
 
 /// Where the stickers are in the net.
 #[derive(Clone, Debug)]
-pub struct Rows {
+pub(crate) struct Rows {
     /// For each point, how far down it is and how far across.
     places: Vec<(i64, i64)>,
     per_face: usize,
 }
 
 /// What the line breaks of some facelets say of their order. Each kind has the point of each facelet.
-pub enum Arrangement {
+pub(crate) enum Arrangement {
     /// Nothing: they are in the order of the sticker numbers.
     Numbered,
     Faces(Vec<Point>),
@@ -25,7 +25,7 @@ pub enum Arrangement {
 }
 
 impl Rows {
-    pub fn new(places: Vec<(i64, i64)>, per_face: usize) -> Self {
+    pub(crate) fn new(places: Vec<(i64, i64)>, per_face: usize) -> Self {
         Self { places, per_face }
     }
 
@@ -38,7 +38,7 @@ impl Rows {
     }
 
     /// `numbered` has the points in the order of their numbers, and `lines` the number of facelets on each line.
-    pub fn arrangement(&self, numbered: &[Point], lines: &[usize]) -> Arrangement {
+    pub(crate) fn arrangement(&self, numbered: &[Point], lines: &[usize]) -> Arrangement {
         let mut points = Vec::with_capacity(numbered.len());
         let mut rest = lines;
         for face in numbered.chunks(self.per_face) {
@@ -78,7 +78,7 @@ impl Rows {
     }
 
     /// Other orders in which somebody who reads each face by eye may have typed one line.
-    pub fn likely_orders(&self, numbered: &[Point]) -> Vec<Vec<Point>> {
+    pub(crate) fn likely_orders(&self, numbered: &[Point]) -> Vec<Vec<Point>> {
         let upright = self.levels(&numbered[..self.per_face]);
         let order = |joins: &Vec<bool>| {
             let mut rows = vec![upright[0].len()];

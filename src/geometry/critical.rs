@@ -9,7 +9,7 @@ use super::{Cut, CutKind, Shape};
 /// The critical depths of one cut, ascending: those at which three lines on a face meet, or two coincide.
 ///
 /// The surface itself is not among them. Where `x` and `-x` are the same planes, they start at 0.
-pub fn critical_depths(shape: Shape, kind: CutKind) -> Vec<f64> {
+pub(crate) fn critical_depths(shape: Shape, kind: CutKind) -> Vec<f64> {
     let solid = Solid::of(shape);
     // At depth 0, a meeting's root is the depth itself.
     let pencils = pencils(solid, &[Cut::new(kind, 0.0)], f64::INFINITY);

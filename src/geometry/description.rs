@@ -18,7 +18,7 @@ use crate::text::{At, Located, Span, excerpt, is_blank, plain, span_of};
 /// A Platonic solid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)] // The names say it.
-pub enum Shape {
+pub(crate) enum Shape {
     Tetrahedron,
     Cube,
     Octahedron,
@@ -29,7 +29,7 @@ pub enum Shape {
 /// The direction that a cut faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)] // The names say it.
-pub enum CutKind {
+pub(crate) enum CutKind {
     Face,
     Vertex,
     Edge,
@@ -37,7 +37,7 @@ pub enum CutKind {
 
 /// One plane, repeated under every rotation of the solid.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Cut {
+pub(crate) struct Cut {
     /// The direction that it faces.
     pub kind: CutKind,
     /// Its distance from the centre, where a face is at 1.
@@ -49,7 +49,7 @@ pub struct Cut {
 
 /// A solid and its cuts. It prints as it is read.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Description {
+pub(crate) struct Description {
     /// The solid.
     pub shape: Shape,
     /// The cuts, as typed.
@@ -83,36 +83,41 @@ pub enum DescriptionError {
 
 impl Shape {
     /// All five.
-    pub const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::Tetrahedron, Self::Cube, Self::Octahedron, Self::Dodecahedron, Self::Icosahedron];
 
     /// Its name, in lower case.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["tetrahedron", "cube", "octahedron", "dodecahedron", "icosahedron"][self as usize]
     }
 
     /// Its letter in a description.
-    pub fn letter(self) -> char {
+    pub(crate) fn letter(self) -> char {
         self.name().as_bytes()[0].into()
     }
 
     /// The depths at which a cut only touches the solid. Every cut lies between them.
-    pub fn depth_range(self, kind: CutKind) -> (f64, f64) {
+    pub(crate) fn depth_range(self, kind: CutKind) -> (f64, f64) {
         Solid::of(self).reach(kind)
+    }
+
+    /// Says whether both ends of an axis are alike, so that a negative depth gives nothing new.
+    pub(crate) fn has_like_ends(self, kind: CutKind) -> bool {
+        self != Self::Tetrahedron || kind == CutKind::Edge
     }
 }
 
 impl CutKind {
     /// All three.
-    pub const ALL: [Self; 3] = [Self::Face, Self::Vertex, Self::Edge];
+    pub(crate) const ALL: [Self; 3] = [Self::Face, Self::Vertex, Self::Edge];
 
     /// Its name, in lower case.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["face", "vertex", "edge"][self as usize]
     }
 
     /// Its letter in a description.
-    pub fn letter(self) -> char {
+    pub(crate) fn letter(self) -> char {
         self.name().as_bytes()[0].into()
     }
 }
@@ -145,7 +150,7 @@ impl FromStr for CutKind {
 
 impl Cut {
     /// A cut at exactly this depth.
-    pub fn new(kind: CutKind, depth: f64) -> Self {
+    pub(crate) fn new(kind: CutKind, depth: f64) -> Self {
         Self { kind, depth, decimals: None, span: 0..0 }
     }
 }

@@ -10,10 +10,10 @@ use super::lines::{Pencil, TOLERANCE, pencils};
 use super::solid::{Motion, Solid};
 use super::{Cut, DescriptionError, MAX_STICKERS};
 
-pub type Polygon = Vec<Point2<f64>>;
+pub(crate) type Polygon = Vec<Point2<f64>>;
 
 #[derive(Clone, Debug)]
-pub struct Dissection {
+pub(crate) struct Dissection {
     /// The stickers of any one face, clockwise, row by row.
     pub polygons: Vec<Polygon>,
     /// A point well inside each of them.
@@ -28,12 +28,12 @@ pub struct Dissection {
 }
 
 /// Orders points row by row. The odd offset keeps round numbers away from the rounding boundaries.
-pub fn reading_order(point: &Point2<f64>) -> (i64, i64) {
+pub(crate) fn reading_order(point: &Point2<f64>) -> (i64, i64) {
     ((-point.y * 1e9 + 0.377).floor() as i64, (point.x * 1e9 + 0.377).floor() as i64)
 }
 
 impl Dissection {
-    pub fn new(solid: &Solid, cuts: &[Cut], grips: &Grips) -> Result<Self, DescriptionError> {
+    pub(crate) fn new(solid: &Solid, cuts: &[Cut], grips: &Grips) -> Result<Self, DescriptionError> {
         let mut polygons = vec![solid.outline.clone()];
         for pencil in pencils(solid, cuts, 0.0) {
             for index in 0..polygons.len() {
@@ -79,26 +79,26 @@ impl Dissection {
         Ok(Self { polygons, middles, slices, axes, spins, flip })
     }
 
-    pub fn per_face(&self) -> usize {
+    pub(crate) fn per_face(&self) -> usize {
         self.polygons.len()
     }
 
     /// The slices in which each sticker lies.
-    pub fn slices(&self) -> std::slice::Chunks<'_, u16> {
+    pub(crate) fn slices(&self) -> std::slice::Chunks<'_, u16> {
         self.slices.chunks(self.axes)
     }
 
     /// The least of the stickers to which turning a face takes this one of its stickers.
-    pub fn least_spun(&self, sticker: usize) -> u32 {
+    pub(crate) fn least_spun(&self, sticker: usize) -> u32 {
         self.spins.iter().map(|spun| spun[sticker]).min().unwrap_or(0)
     }
 
-    pub fn is_in_middle(&self, sticker: usize) -> bool {
+    pub(crate) fn is_in_middle(&self, sticker: usize) -> bool {
         self.spins[1][sticker] as usize == sticker
     }
 
     /// Where a symmetry takes each sticker of the puzzle.
-    pub fn images(&self, motion: &Motion) -> Vec<u32> {
+    pub(crate) fn images(&self, motion: &Motion) -> Vec<u32> {
         let mut images = Vec::with_capacity(motion.faces.len() * self.per_face());
         for (&face, &shift) in motion.faces.iter().zip(&motion.shifts) {
             let first = u32::from(face) * self.per_face() as u32;
@@ -109,7 +109,7 @@ impl Dissection {
     }
 
     /// Roughly the width of each sticker of a face: four times its area over its perimeter.
-    pub fn widths(&self) -> Vec<f64> {
+    pub(crate) fn widths(&self) -> Vec<f64> {
         let width = |(polygon, middle): (&Polygon, &Point2<f64>)| {
             let edges = || polygon.iter().zip(polygon.iter().cycle().skip(1));
             let twice_area: f64 = edges().map(|(from, to)| (to - middle).perp(&(from - middle))).sum();

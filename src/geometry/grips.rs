@@ -3,20 +3,20 @@
 use nalgebra::Vector3;
 
 use super::dissection::Dissection;
-use super::pieces::Pieces;
+use super::pieces::CutPieces;
 use super::solid::{Solid, SolidAxis};
 use super::{Cut, CutKind, Shape};
+use crate::model::{Axis, Grip, Notation, Symmetry, Turn, face_mask};
 use crate::perm::Cycles;
-use crate::puzzle::{Axis, Grip, Notation, Symmetry, Turn, face_mask};
 
 /// Every axis of the solid: those with cuts in order of first mention, then the rest.
 #[derive(Clone, Debug)]
-pub struct Grips {
+pub(crate) struct Grips {
     pub axes: Vec<CutAxis>,
 }
 
 #[derive(Clone, Debug)]
-pub struct CutAxis {
+pub(crate) struct CutAxis {
     pub kind: CutKind,
     pub line: &'static SolidAxis,
     /// The heights of its planes, from the first grip inwards.
@@ -38,13 +38,13 @@ const TETRAHEDRON_NAMES: [(&str, &str); 6] =
     [("FRL", "U"), ("DFL", "L"), ("DRF", "R"), ("DLR", "B"), ("L", "BL"), ("R", "BR")];
 
 impl CutAxis {
-    pub fn is_cut(&self) -> bool {
+    pub(crate) fn is_cut(&self) -> bool {
         !self.depths.is_empty()
     }
 }
 
 impl Grips {
-    pub fn new(solid: &'static Solid, cuts: &[Cut]) -> Self {
+    pub(crate) fn new(solid: &'static Solid, cuts: &[Cut]) -> Self {
         let shares_axes = |one: CutKind, other: CutKind| {
             one == other || !(solid.has_like_ends(one) || solid.has_like_ends(other))
         };
@@ -69,12 +69,12 @@ impl Grips {
         Self { axes }
     }
 
-    pub fn cut_axes(&self) -> impl Iterator<Item = &CutAxis> {
+    pub(crate) fn cut_axes(&self) -> impl Iterator<Item = &CutAxis> {
         self.axes.iter().take_while(|axis| axis.is_cut())
     }
 
     /// The slice that holds the middle of a sticker, on each axis that has cuts.
-    pub fn slices_at(&self, middle: Vector3<f64>) -> impl Iterator<Item = u16> {
+    pub(crate) fn slices_at(&self, middle: Vector3<f64>) -> impl Iterator<Item = u16> {
         // No tolerance needed: a sticker's middle is never on a plane.
         self.cut_axes().map(move |axis| {
             let height = axis.line.direction.dot(&middle);
@@ -91,11 +91,11 @@ impl Grips {
     }
 
     /// Each slice of each axis as a permutation, and the names for them.
-    pub fn moves(
+    pub(crate) fn moves(
         &self,
         solid: &Solid,
         dissection: &Dissection,
-        pieces: &Pieces,
+        pieces: &CutPieces,
         rotations: &[Symmetry],
     ) -> (Vec<Axis>, Notation) {
         let mut notation = self.notation(solid, dissection, pieces);
@@ -138,7 +138,7 @@ impl Grips {
         solid.shape == Shape::Cube && self.has_only(CutKind::Vertex) && self.slices(CutKind::Vertex) == 2
     }
 
-    fn notation(&self, solid: &Solid, dissection: &Dissection, pieces: &Pieces) -> Notation {
+    fn notation(&self, solid: &Solid, dissection: &Dissection, pieces: &CutPieces) -> Notation {
         let has_face_cut = self.slices(CutKind::Face) > 1;
         let faces =
             solid.faces.iter().map(|face| if has_face_cut { face.common_name } else { face.name }.to_owned());

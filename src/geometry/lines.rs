@@ -6,18 +6,18 @@ use super::Cut;
 use super::solid::{Solid, edge_direction};
 
 /// Below this, two lengths are taken as equal. Depths are settled far more closely.
-pub const TOLERANCE: f64 = 2e-11;
+pub(crate) const TOLERANCE: f64 = 2e-11;
 
 /// Parallel lines, each the points `p` with `normal · p` equal to its offset.
 #[derive(Debug)]
-pub struct Pencil {
+pub(crate) struct Pencil {
     pub normal: Vector2<f64>,
     /// In order of offset.
     pub lines: Vec<Line>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Line {
+pub(crate) struct Line {
     pub offset: f64,
     /// The cut that makes it, or `None` for an edge of the face.
     pub cut: Option<usize>,
@@ -27,14 +27,14 @@ pub struct Line {
 
 /// Lines meet when each depth changes by `d` and `miss + Σ slope · d` is zero.
 #[derive(Clone, Debug)]
-pub struct Meeting {
+pub(crate) struct Meeting {
     pub slopes: Vec<(usize, f64)>,
     pub miss: f64,
 }
 
 impl Meeting {
     /// The meeting at which the weighted offsets of some lines sum to zero.
-    pub fn of(lines: &[(f64, &Line)]) -> Self {
+    pub(crate) fn of(lines: &[(f64, &Line)]) -> Self {
         let mut slopes: Vec<(usize, f64)> = Vec::new();
         for (weight, cut, slope) in
             lines.iter().filter_map(|(weight, line)| Some((weight, line.cut?, line.slope)))
@@ -50,7 +50,7 @@ impl Meeting {
 }
 
 /// The edges of face 0 and the lines of every cut on it, those that miss it by less than `margin` too.
-pub fn pencils(solid: &Solid, cuts: &[Cut], margin: f64) -> Vec<Pencil> {
+pub(crate) fn pencils(solid: &Solid, cuts: &[Cut], margin: f64) -> Vec<Pencil> {
     let mut pencils: Vec<Pencil> = Vec::new();
     let outline = &solid.outline;
     let mut add = |normal: Vector2<f64>, line: Line| {
@@ -92,7 +92,7 @@ pub fn pencils(solid: &Solid, cuts: &[Cut], margin: f64) -> Vec<Pencil> {
 }
 
 /// Each pair of pencils with the later ones, and the matrix that takes the pair's offsets to their crossing.
-pub fn crossings(pencils: &[Pencil]) -> impl Iterator<Item = ([&Pencil; 2], &[Pencil], Matrix2<f64>)> {
+pub(crate) fn crossings(pencils: &[Pencil]) -> impl Iterator<Item = ([&Pencil; 2], &[Pencil], Matrix2<f64>)> {
     let pairs = (0..pencils.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
     pairs.filter_map(|(first, second)| {
         let pair = [&pencils[first], &pencils[second]];
@@ -102,7 +102,7 @@ pub fn crossings(pencils: &[Pencil]) -> impl Iterator<Item = ([&Pencil; 2], &[Pe
 }
 
 /// Says whether points lie on a face, or miss it by less than `margin`.
-pub fn on_face(solid: &Solid, margin: f64) -> impl Fn(Point2<f64>) -> bool {
+pub(crate) fn on_face(solid: &Solid, margin: f64) -> impl Fn(Point2<f64>) -> bool {
     let edges: Vec<Vector2<f64>> =
         (0..solid.sides).map(|edge| edge_direction(edge as f64, solid.sides)).collect();
     move |point| edges.iter().all(|edge| edge.dot(&point.coords) <= solid.apothem + margin)

@@ -16,23 +16,24 @@ mod shapes;
 mod snap;
 mod solid;
 
-pub use critical::critical_depths;
-pub use description::{Cut, CutKind, Description, DescriptionError, Shape};
-pub use model::Model;
+pub(crate) use critical::critical_depths;
+pub use description::DescriptionError;
+pub(crate) use description::{Cut, CutKind, Description, Shape};
+pub(crate) use model::Model;
 pub(crate) use model::{Sticker, clip};
-pub use snap::DepthNote;
+pub(crate) use snap::DepthNote;
 
-use crate::puzzle::Definition;
+use crate::model::Definition;
 use crate::text::Located;
 use dissection::Dissection;
 use grips::Grips;
-use pieces::Pieces;
+use pieces::CutPieces;
 use solid::Solid;
 
 /// The most stickers that a puzzle may have: a 300x300x300 has 540000.
-pub const MAX_STICKERS: usize = 600_000;
+pub(crate) const MAX_STICKERS: usize = 600_000;
 /// The most cuts that a description may have.
-pub const MAX_CUTS: usize = 200;
+pub(crate) const MAX_CUTS: usize = 200;
 
 /// How a description is read and what counts as a piece.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,13 +57,22 @@ pub(crate) fn build(
     let grips = Grips::new(solid, &cuts);
     let dissection =
         Dissection::new(solid, &cuts, &grips).map_err(|cause| Located { cause, span: typed.span() })?;
-    let pieces = Pieces::new(solid, &dissection, &grips, options);
+    let pieces = CutPieces::new(solid, &dissection, &grips, options);
     let rotations: Vec<_> =
         solid.rotations.iter().map(|rotation| pieces.symmetry(solid, &dissection, rotation)).collect();
     let mirror = Some(pieces.symmetry(solid, &dissection, &solid.mirror));
     let (axes, notation) = grips.moves(solid, &dissection, &pieces, &rotations);
-    let Pieces { orbits, solved, point_of, .. } = pieces;
-    let definition = Definition { name, orbits, solved, axes, notation, rotations, mirror };
+    let CutPieces { orbits, solved, point_of, .. } = pieces;
+    let definition = Definition {
+        name,
+        orbits,
+        solved,
+        axes,
+        notation,
+        rotations,
+        mirror,
+        fingerprint: Default::default(),
+    };
     let model = Model { solid, grips, dissection, point_of };
     notes.extend(snap::warn_of_slivers(&cuts, &definition, &model));
     Ok((definition, model, notes))

@@ -6,8 +6,8 @@ use super::dissection::{Dissection, Polygon, reading_order};
 use super::grips::Grips;
 use super::solid::{Solid, edge_direction};
 use super::{Shape, net};
+use crate::model::Definition;
 use crate::perm::Point;
-use crate::puzzle::Definition;
 
 /// What shows of one point: a sticker, or one wedge of an oriented centre.
 pub(crate) struct Sticker {
@@ -33,7 +33,7 @@ pub(crate) fn clip(polygon: &[Vector3<f64>], height: impl Fn(&Vector3<f64>) -> f
 
 /// Where a puzzle's stickers are.
 #[derive(Clone, Debug)]
-pub struct Model {
+pub(crate) struct Model {
     pub(crate) solid: &'static Solid,
     pub(crate) grips: Grips,
     pub(crate) dissection: Dissection,
@@ -43,12 +43,12 @@ pub struct Model {
 
 impl Model {
     /// The solid.
-    pub fn shape(&self) -> Shape {
+    pub(crate) fn shape(&self) -> Shape {
         self.solid.shape
     }
 
     /// The number of stickers.
-    pub fn stickers(&self) -> usize {
+    pub(crate) fn stickers(&self) -> usize {
         self.point_of.len()
     }
 

@@ -9,7 +9,7 @@ use petgraph::visit::{DfsEvent, depth_first_search};
 use super::solid::Solid;
 
 /// For each face, where its own plane lies in the net. Up is +y, and `F` is at the origin.
-pub fn unfold(solid: &Solid) -> Vec<Isometry2<f64>> {
+pub(crate) fn unfold(solid: &Solid) -> Vec<Isometry2<f64>> {
     let face = |name: &str| solid.faces_named(name)[0];
     let towards = |from: u8, to: u8| {
         Isometry2::rotation(-TAU * solid.faces[usize::from(from)].edge_to(to) as f64 / solid.sides as f64)

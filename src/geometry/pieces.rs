@@ -11,12 +11,12 @@ use super::BuildOptions;
 use super::dissection::Dissection;
 use super::grips::Grips;
 use super::solid::{Motion, Solid};
-use crate::perm::{Point, Transform};
-use crate::puzzle::{Orbit, State, Symmetry};
+use crate::model::{Orbit, Pattern, Symmetry};
+use crate::perm::{Permutation, Point};
 
-pub struct Pieces {
+pub(crate) struct CutPieces {
     pub orbits: Vec<Orbit>,
-    pub solved: State,
+    pub solved: Pattern,
     /// The point of each sticker. An oriented centre has further points after it.
     pub point_of: Vec<Point>,
     /// The sticker of a face that is an oriented centre, if there is one.
@@ -24,17 +24,17 @@ pub struct Pieces {
 }
 
 /// The stickers of one piece, as a range of a shared list, and what orders it among the others.
-struct Piece {
+struct CutPiece {
     stickers: Range<usize>,
     faces: u32,
     rank: usize,
 }
 
-impl Pieces {
-    pub fn new(solid: &Solid, dissection: &Dissection, grips: &Grips, options: BuildOptions) -> Self {
+impl CutPieces {
+    pub(crate) fn new(solid: &Solid, dissection: &Dissection, grips: &Grips, options: BuildOptions) -> Self {
         let per_face = dissection.per_face() as u32;
         let (stickers, pieces) = join(solid, dissection);
-        let marked = |piece: &Piece| stickers[piece.stickers.start];
+        let marked = |piece: &CutPiece| stickers[piece.stickers.start];
         let orbit_of = orbit_labels(solid, dissection, grips, options, (&stickers, &pieces));
 
         // Corners, edges, centres; then from the edge of a face inwards; then by the solid's own order.
@@ -89,11 +89,11 @@ impl Pieces {
             }
             orbits.push(orbit);
         }
-        Self { orbits, solved: State::from_labels(labels), point_of, oriented }
+        Self { orbits, solved: Pattern::from_labels(labels), point_of, oriented }
     }
 
     /// A symmetry of the solid, as a permutation of points.
-    pub fn symmetry(&self, solid: &Solid, dissection: &Dissection, motion: &Motion) -> Symmetry {
+    pub(crate) fn symmetry(&self, solid: &Solid, dissection: &Dissection, motion: &Motion) -> Symmetry {
         let mut sources = vec![0; self.solved.labels().len()];
         for (&point, image) in self.point_of.iter().zip(dissection.images(motion)) {
             sources[self.point_of[image as usize] as usize] = point;
@@ -110,7 +110,7 @@ impl Pieces {
                 sources[point(motion.faces[face].into(), image) as usize] = point(face, edge);
             }
         }
-        Symmetry { points: Transform::trusted(sources), faces: motion.faces.clone() }
+        Symmetry { points: Permutation::trusted(sources), faces: motion.faces.clone() }
     }
 }
 
@@ -123,7 +123,7 @@ fn orbit_name(stickers: usize, of_kind: usize) -> String {
 }
 
 /// Groups the stickers that lie in the same slices, each group clockwise from its marked face.
-fn join(solid: &Solid, dissection: &Dissection) -> (Vec<u32>, Vec<Piece>) {
+fn join(solid: &Solid, dissection: &Dissection) -> (Vec<u32>, Vec<CutPiece>) {
     let per_face = dissection.per_face() as u32;
     let mut firsts: FxHashMap<&[u16], u32> =
         FxHashMap::with_capacity_and_hasher(dissection.slices().len(), Default::default());
@@ -152,7 +152,7 @@ fn join(solid: &Solid, dissection: &Dissection) -> (Vec<u32>, Vec<Piece>) {
                 .copied()
                 .unwrap_or((usize::from(u8::MAX), faces.trailing_zeros()));
             piece.rotate_left(piece.iter().position(|sticker| sticker / per_face == marked).unwrap_or(0));
-            pieces.push(Piece { stickers: start..start + size, faces, rank });
+            pieces.push(CutPiece { stickers: start..start + size, faces, rank });
             start += size;
         }
     }
@@ -185,7 +185,7 @@ fn orbit_labels(
     dissection: &Dissection,
     grips: &Grips,
     options: BuildOptions,
-    (stickers, pieces): (&[u32], &[Piece]),
+    (stickers, pieces): (&[u32], &[CutPiece]),
 ) -> Vec<u32> {
     let mut piece_of = vec![0; stickers.len()];
     for (piece, index) in pieces.iter().zip(0u32..) {

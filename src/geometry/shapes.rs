@@ -4,7 +4,7 @@ use super::Shape;
 
 /// Everything about a solid that is convention and not geometry. All names here are prefix-free.
 #[derive(Debug)]
-pub struct Table {
+pub(crate) struct Conventions {
     /// The number of faces at a vertex.
     pub valence: usize,
     /// A row for each face: its name; its name on a puzzle with face cuts; its facelet letter; its
@@ -22,11 +22,11 @@ pub struct Table {
     pub net: &'static str,
 }
 
-pub fn table(shape: Shape) -> &'static Table {
+pub(crate) fn table(shape: Shape) -> &'static Conventions {
     [&TETRAHEDRON, &CUBE, &OCTAHEDRON, &DODECAHEDRON, &ICOSAHEDRON][shape as usize]
 }
 
-const TETRAHEDRON: Table = Table {
+const TETRAHEDRON: Conventions = Conventions {
     valence: 3,
     faces: &[
         "F F F 44ee00 D  D L R",
@@ -41,7 +41,7 @@ const TETRAHEDRON: Table = Table {
     net: "vD F-D F-L F-R",
 };
 
-const CUBE: Table = Table {
+const CUBE: Conventions = Conventions {
     valence: 3,
     faces: &[
         "F F F 44ee00 U  D L U R",
@@ -58,7 +58,7 @@ const CUBE: Table = Table {
     net: "^U F-U F-L F-R F-D R-B",
 };
 
-const OCTAHEDRON: Table = Table {
+const OCTAHEDRON: Conventions = Conventions {
     valence: 4,
     faces: &[
         "F  F  F 44ee00 D   D L R",
@@ -81,7 +81,7 @@ const OCTAHEDRON: Table = Table {
     net: "vD F-D F-L F-R D-BR BR-BB BB-BL BB-U",
 };
 
-const DODECAHEDRON: Table = Table {
+const DODECAHEDRON: Conventions = Conventions {
     valence: 3,
     faces: &[
         "U  U  U ffffff F   F L BL BR R",
@@ -108,7 +108,7 @@ const DODECAHEDRON: Table = Table {
     net: "^U F-U F-L F-R F-C F-A R-E E-BF BF-BR BF-BL BF-I BF-D",
 };
 
-const ICOSAHEDRON: Table = Table {
+const ICOSAHEDRON: Conventions = Conventions {
     valence: 5,
     faces: &[
         "R R R f4f400 C  C F E",

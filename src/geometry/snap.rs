@@ -10,7 +10,7 @@ use nalgebra::{DVector, Matrix2, Vector2};
 use super::lines::{Line, Meeting, Pencil, crossings, on_face, pencils};
 use super::solid::Solid;
 use super::{Cut, CutKind, Description, DescriptionError, MAX_STICKERS, Model};
-use crate::puzzle::Definition;
+use crate::model::Definition;
 use crate::text::{At, Located, sentence_list};
 
 /// A depth this near to a critical one is that depth, always.
@@ -20,7 +20,7 @@ const NEGLIGIBLE: f64 = 1e-8;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs)] // The messages say it.
-pub enum DepthNote {
+pub(crate) enum DepthNote {
     /// A rounded depth was taken as the critical depth.
     Snapped { kind: CutKind, typed: f64, taken: f64 },
     /// A depth was taken as typed, and makes pieces that are probably not wanted.
@@ -34,7 +34,7 @@ impl fmt::Display for DepthNote {
             Self::Snapped { kind, typed, taken } => {
                 write!(
                     formatter,
-                    "`{} {typed}` is taken as the critical depth {}",
+                    "`{} {typed}` is taken as the critical depth {} (--exact-depths takes it as typed)",
                     kind.letter(),
                     short(taken)
                 )
@@ -79,7 +79,7 @@ impl Leeway {
 }
 
 /// Checks the cuts and returns the depths that they mean.
-pub fn settle(
+pub(crate) fn settle(
     solid: &Solid,
     typed: &Description,
     exact: bool,
@@ -231,7 +231,7 @@ fn near_meetings(solid: &Solid, cuts: &[Cut], reach: &[f64]) -> Result<Vec<Meeti
 }
 
 /// Names the pieces that are far thinner than the rest, if a small change of a depth would remove them.
-pub fn warn_of_slivers(cuts: &[Cut], definition: &Definition, model: &Model) -> Option<DepthNote> {
+pub(crate) fn warn_of_slivers(cuts: &[Cut], definition: &Definition, model: &Model) -> Option<DepthNote> {
     let (solid, widths) = (model.solid, model.dissection.widths());
     let limit = (widths.iter().copied().fold(0.0, f64::max) / 12.0).min(solid.apothem / 40.0);
     let thin = widths.iter().cycle().zip(&model.point_of).filter(|(width, _)| **width < limit);

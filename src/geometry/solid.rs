@@ -7,14 +7,14 @@ use nalgebra::{Matrix3, Point2, Rotation3, Unit, Vector2, Vector3};
 
 use rustc_hash::FxHashMap;
 
-use super::shapes::{self, Table};
+use super::shapes::{self, Conventions};
 use super::{CutKind, Shape};
-use crate::puzzle::face_mask;
+use crate::model::face_mask;
 
 #[derive(Debug)]
-pub struct Solid {
+pub(crate) struct Solid {
     pub shape: Shape,
-    pub table: &'static Table,
+    pub table: &'static Conventions,
     pub faces: Vec<Face>,
     /// The number of edges of a face.
     pub sides: usize,
@@ -32,7 +32,7 @@ pub struct Solid {
 }
 
 #[derive(Debug)]
-pub struct Face {
+pub(crate) struct Face {
     pub name: &'static str,
     /// Its name on a puzzle with face cuts.
     pub common_name: &'static str,
@@ -47,7 +47,7 @@ pub struct Face {
 }
 
 #[derive(Debug)]
-pub struct SolidAxis {
+pub(crate) struct SolidAxis {
     /// The faces at each end, the marked one first.
     pub grips: [Vec<u8>; 2],
     /// Towards the first grip.
@@ -59,28 +59,28 @@ pub struct SolidAxis {
 
 /// A symmetry. It takes edge `j` of face `f` to edge `shifts[f] + j` of `faces[f]`, or `- j` if mirrored.
 #[derive(Debug)]
-pub struct Motion {
+pub(crate) struct Motion {
     pub faces: Vec<u8>,
     pub shifts: Vec<usize>,
     pub is_mirrored: bool,
 }
 
 /// The direction in which edge `edge` lies from the middle of a face.
-pub fn edge_direction(edge: f64, sides: usize) -> Vector2<f64> {
+pub(crate) fn edge_direction(edge: f64, sides: usize) -> Vector2<f64> {
     let (sine, cosine) = (TAU * edge / sides as f64).sin_cos();
     Vector2::new(sine, cosine)
 }
 
 impl Face {
-    pub fn normal(&self) -> Vector3<f64> {
+    pub(crate) fn normal(&self) -> Vector3<f64> {
         self.frame.column(2).into()
     }
 
-    pub fn place(&self, point: &Point2<f64>) -> Vector3<f64> {
+    pub(crate) fn place(&self, point: &Point2<f64>) -> Vector3<f64> {
         self.frame * point.to_homogeneous()
     }
 
-    pub fn edge_to(&self, neighbour: u8) -> usize {
+    pub(crate) fn edge_to(&self, neighbour: u8) -> usize {
         self.neighbours
             .iter()
             .position(|&face| face == neighbour)
@@ -89,7 +89,7 @@ impl Face {
 }
 
 impl Solid {
-    pub fn of(shape: Shape) -> &'static Self {
+    pub(crate) fn of(shape: Shape) -> &'static Self {
         static SOLIDS: [OnceLock<Solid>; 5] = [const { OnceLock::new() }; 5];
         SOLIDS[shape as usize].get_or_init(|| Self::new(shape))
     }
@@ -152,7 +152,7 @@ impl Solid {
     }
 
     /// The lowest and the highest point of the solid, along a grip of this kind.
-    pub fn reach(&self, kind: CutKind) -> (f64, f64) {
+    pub(crate) fn reach(&self, kind: CutKind) -> (f64, f64) {
         let (direction, outline) = (self.axes[kind as usize][0].direction, &self.outline);
         let heights = self
             .faces
@@ -162,17 +162,17 @@ impl Solid {
     }
 
     /// False for the face and vertex axes of the tetrahedron, whose two ends differ.
-    pub fn has_like_ends(&self, kind: CutKind) -> bool {
+    pub(crate) fn has_like_ends(&self, kind: CutKind) -> bool {
         let [first, second] = &self.axes[kind as usize][0].grips;
         first.len() == second.len()
     }
 
-    pub fn faces_named(&self, name: &str) -> Vec<u8> {
+    pub(crate) fn faces_named(&self, name: &str) -> Vec<u8> {
         split_name(&self.faces, name)
     }
 }
 
-fn read_faces(table: &Table) -> Vec<Face> {
+fn read_faces(table: &Conventions) -> Vec<Face> {
     let rows: Vec<Vec<&'static str>> =
         table.faces.iter().map(|row| row.split_whitespace().collect()).collect();
     let index = |name: &&str| {

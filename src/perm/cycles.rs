@@ -2,11 +2,11 @@
 
 use num_integer::Integer;
 
-use super::{Point, Transform};
+use super::{Permutation, Point};
 
 /// Disjoint cycles. In `(a b c)` the content of `a` goes to `b`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Cycles {
+pub(crate) struct Cycles {
     points: Vec<Point>,
     ends: Vec<u32>,
 }
@@ -48,7 +48,7 @@ impl Cycles {
     }
 
     /// The cycles.
-    pub fn iter(&self) -> impl Iterator<Item = &[Point]> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[Point]> {
         let mut start = 0;
         self.ends
             .iter()
@@ -56,12 +56,12 @@ impl Cycles {
     }
 
     /// Every point that moves.
-    pub fn support(&self) -> &[Point] {
+    pub(crate) fn support(&self) -> &[Point] {
         &self.points
     }
 
     /// Each point that moves, with the point to which its content goes.
-    pub fn arrows(&self) -> impl Iterator<Item = (Point, Point)> {
+    pub(crate) fn arrows(&self) -> impl Iterator<Item = (Point, Point)> {
         self.iter().flat_map(|cycle| cycle.iter().copied().zip(cycle[1..].iter().chain(&cycle[..1]).copied()))
     }
 
@@ -86,7 +86,7 @@ impl Cycles {
     }
 
     /// Rearranges `contents`, which has an entry for each point, `times` times.
-    pub fn apply<T: Copy>(&self, times: i64, contents: &mut [T]) {
+    pub(crate) fn apply<T: Copy>(&self, times: i64, contents: &mut [T]) {
         let (mut length, mut step, mut strands) = (0, 0, 0);
         for cycle in self.iter() {
             if cycle.len() != length {
@@ -112,8 +112,8 @@ impl Cycles {
     }
 
     /// The same permutation with an entry for each of `points` points.
-    pub fn to_transform(&self, points: usize) -> Transform {
-        let mut transform = Transform::identity(points);
+    pub(crate) fn to_permutation(&self, points: usize) -> Permutation {
+        let mut transform = Permutation::identity(points);
         self.apply(1, transform.sources_mut());
         transform
     }

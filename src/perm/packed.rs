@@ -4,34 +4,33 @@
 //! are packed into blocks of 64 bytes. The larger orbits of some files go into a scalar tail.
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x64};
-use petgraph::unionfind::UnionFind;
 
-use super::{Point, Transform};
+use super::{Permutation, Point, connected};
 
-pub const LANES: usize = 64;
+pub(crate) const LANES: usize = 64;
 
 /// One byte for each of 64 points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-pub struct Block(pub [u8; LANES]);
+pub(crate) struct Block(pub [u8; LANES]);
 
 impl Block {
     #[inline(always)] // Must inline into the dispatched caller to get its CPU features.
-    pub fn load<S: Simd>(&self, simd: S) -> u8x64<S> {
+    pub(crate) fn load<S: Simd>(&self, simd: S) -> u8x64<S> {
         u8x64::from_slice(simd, &self.0)
     }
 }
 
 /// A permutation in the form that one [`Layout`] gives it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Packed {
+pub(crate) struct Packed {
     blocks: Box<[Block]>,
     tail: Box<[u32]>,
 }
 
 /// Where each point of one group sits in a [`Packed`].
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub(crate) struct Layout {
     level: Level,
     lane_of: Vec<u32>,
     point_of: Vec<Point>,
@@ -40,16 +39,8 @@ pub struct Layout {
 
 impl Layout {
     /// A layout for the group that `generators` generate on `points` points.
-    pub fn new(points: usize, generators: &[Transform]) -> Self {
-        let mut orbits = UnionFind::<Point>::new(points);
-        for generator in generators {
-            for (&source, point) in
-                generator.sources().iter().zip(0..).filter(|(source, point)| *source != point)
-            {
-                orbits.union(source, point);
-            }
-        }
-        let orbit_of = orbits.into_labeling();
+    pub(crate) fn new(points: usize, generators: &[Permutation]) -> Self {
+        let orbit_of = connected(points, generators.iter().flat_map(Permutation::arrows));
         let mut sizes = vec![0; points];
         orbit_of.iter().for_each(|&orbit| sizes[orbit as usize] += 1);
         let mut by_size: Vec<usize> = (0..points).filter(|&orbit| sizes[orbit] > 0).collect();
@@ -87,31 +78,31 @@ impl Layout {
         Self { level: Level::new(), lane_of, point_of, identity }
     }
 
-    pub fn points(&self) -> usize {
+    pub(crate) fn points(&self) -> usize {
         self.lane_of.len()
     }
 
     /// The place of a point: in block `lane / LANES`, or past the blocks in the tail.
-    pub fn lane(&self, point: Point) -> usize {
+    pub(crate) fn lane(&self, point: Point) -> usize {
         self.lane_of[point as usize] as usize
     }
 
-    pub fn identity(&self) -> &Packed {
+    pub(crate) fn identity(&self) -> &Packed {
         &self.identity
     }
 
     /// The cost of one composition, in shuffles or scalar steps.
-    pub fn cost(&self) -> usize {
+    pub(crate) fn cost(&self) -> usize {
         4 + self.identity.blocks.len() + self.identity.tail.len() / 2
     }
 
     /// The memory of one permutation.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of::<Packed>() + size_of_val(&*self.identity.blocks) + size_of_val(&*self.identity.tail)
     }
 
     /// Packs a transform, unless it takes a point out of its block.
-    pub fn pack(&self, transform: &Transform) -> Option<Packed> {
+    pub(crate) fn pack(&self, transform: &Permutation) -> Option<Packed> {
         let mut packed = self.identity.clone();
         let narrow = packed.blocks.len() * LANES;
         for (&lane, &source) in self.lane_of.iter().zip(transform.sources()) {
@@ -127,13 +118,13 @@ impl Layout {
         Some(packed)
     }
 
-    pub fn unpack(&self, packed: &Packed) -> Transform {
-        Transform::trusted((0..self.points() as Point).map(|point| self.source(packed, point)).collect())
+    pub(crate) fn unpack(&self, packed: &Packed) -> Permutation {
+        Permutation::trusted((0..self.points() as Point).map(|point| self.source(packed, point)).collect())
     }
 
     /// The point whose content `packed` brings to `point`.
     #[inline]
-    pub fn source(&self, packed: &Packed, point: Point) -> Point {
+    pub(crate) fn source(&self, packed: &Packed, point: Point) -> Point {
         let lane = self.lane_of[point as usize] as usize;
         let narrow = packed.blocks.len() * LANES;
         self.point_of[match packed.blocks.get(lane / LANES) {
@@ -144,7 +135,7 @@ impl Layout {
 
     /// Writes the effect of `first` followed by `next` into `result`.
     #[inline]
-    pub fn compose_into(&self, first: &Packed, next: &Packed, result: &mut Packed) {
+    pub(crate) fn compose_into(&self, first: &Packed, next: &Packed, result: &mut Packed) {
         dispatch!(self.level, simd => shuffle(simd, &first.blocks, &next.blocks, &mut result.blocks));
         for (result, &via) in result.tail.iter_mut().zip(&next.tail) {
             *result = first.tail[via as usize];
@@ -153,13 +144,13 @@ impl Layout {
 
     /// The number of points that `packed` moves.
     #[inline]
-    pub fn moved(&self, packed: &Packed) -> usize {
+    pub(crate) fn moved(&self, packed: &Packed) -> usize {
         let in_tail = packed.tail.iter().zip(0..).filter(|(source, lane)| *source != lane).count();
         in_tail + dispatch!(self.level, simd => differences(simd, &packed.blocks, &self.identity.blocks))
     }
 
     /// Returns the effect of `first` followed by `next`.
-    pub fn compose(&self, first: &Packed, next: &Packed) -> Packed {
+    pub(crate) fn compose(&self, first: &Packed, next: &Packed) -> Packed {
         let mut result = self.identity.clone();
         self.compose_into(first, next, &mut result);
         result
@@ -167,11 +158,11 @@ impl Layout {
 }
 
 impl Packed {
-    pub fn blocks(&self) -> &[Block] {
+    pub(crate) fn blocks(&self) -> &[Block] {
         &self.blocks
     }
 
-    pub fn inverse(&self) -> Self {
+    pub(crate) fn inverse(&self) -> Self {
         let mut inverse = self.clone();
         for (inverse, block) in inverse.blocks.iter_mut().zip(&self.blocks) {
             for (&source, lane) in block.0.iter().zip(0..) {
@@ -208,16 +199,6 @@ mod tests {
 
     use super::*;
 
-    fn levels() -> Vec<Level> {
-        let mut levels = vec![Level::new(), Level::baseline()];
-        #[cfg(target_arch = "x86_64")]
-        {
-            levels.extend(Level::new().as_avx2().map(Level::Avx2));
-            levels.extend(Level::new().as_sse4_2().map(Level::Sse4_2));
-        }
-        levels
-    }
-
     #[test]
     fn every_simd_level_composes_as_the_scalar_form_does() {
         let mut random = ChaCha8Rng::seed_from_u64(1);
@@ -226,10 +207,10 @@ mod tests {
             for orbit in [0..60, 60..84, 84..148, 148..151, 151..251, 251..299] {
                 sources[orbit].shuffle(&mut random);
             }
-            Transform::new(sources).unwrap()
+            Permutation::new(sources).unwrap()
         };
         let pair = [shuffled(), shuffled()];
-        for level in levels() {
+        for level in crate::perm::simd_levels() {
             let layout = Layout { level, ..Layout::new(300, &pair) };
             let [first, next] = [0, 1].map(|index| layout.pack(&pair[index]).unwrap());
             assert_eq!(layout.unpack(&layout.compose(&first, &next)), pair[0].then(&pair[1]));

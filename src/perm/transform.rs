@@ -1,101 +1,39 @@
-//! A permutation with an entry for every point.
+//! A permutation that knows its puzzle.
 
-use num_bigint::BigUint;
-use num_integer::Integer;
+use super::Permutation;
 
-use super::{Cycles, Point};
+/// A value was given to a puzzle that it does not belong to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("this {0} belongs to another puzzle")]
+pub struct OtherPuzzle(pub(crate) &'static str);
 
-/// The effect of some moves: an element of the puzzle's group.
+/// The effect of some moves: an element of one puzzle's group. Unlike a position, it tells identical pieces apart.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Transform(Vec<Point>);
+pub struct Transform {
+    /// The fingerprint of its puzzle.
+    pub(crate) puzzle: u128,
+    pub(crate) permutation: Permutation,
+}
 
 impl Transform {
-    /// Leaves all of `points` points in place.
-    pub fn identity(points: usize) -> Self {
-        Self((0..points as Point).collect())
-    }
-
-    /// Brings the content of `sources[p]` to each point `p`. `None` unless that is a permutation.
-    pub fn new(sources: Vec<Point>) -> Option<Self> {
-        let mut seen = vec![false; sources.len()];
-        let is_new = |&source: &Point| {
-            seen.get_mut(source as usize).is_some_and(|seen| !std::mem::replace(seen, true))
-        };
-        sources.iter().all(is_new).then_some(Self(sources))
-    }
-
-    /// Like [`Transform::new`], for sources that are a permutation by construction.
-    pub(crate) fn trusted(sources: Vec<Point>) -> Self {
-        Self(sources)
-    }
-
     /// For each point, the point whose content arrives there.
-    pub fn sources(&self) -> &[Point] {
-        &self.0
+    pub fn sources(&self) -> &[u32] {
+        self.permutation.sources()
     }
 
-    pub(crate) fn sources_mut(&mut self) -> &mut [Point] {
-        &mut self.0
+    /// The effect of this one followed by `next`.
+    pub fn then(&self, next: &Self) -> Result<Self, OtherPuzzle> {
+        Ok(Self { permutation: self.permutation.then(next.of_puzzle(self.puzzle)?), ..*self })
     }
 
-    /// Says whether nothing moves.
-    pub fn is_identity(&self) -> bool {
-        self.0.iter().zip(0..).all(|(&source, point)| source == point)
-    }
-
-    /// Returns `contents`, which has an entry for each point, rearranged.
-    pub fn applied_to<T: Copy>(&self, contents: &[T]) -> Vec<T> {
-        self.0.iter().map(|&source| contents[source as usize]).collect()
-    }
-
-    /// Returns the effect of `self` followed by `next`.
-    #[must_use]
-    pub fn then(&self, next: &Self) -> Self {
-        Self(next.applied_to(&self.0))
-    }
-
-    /// Returns the transform that undoes this one. Its sources say where each point's content goes.
+    /// The effect that undoes it.
     #[must_use]
     pub fn inverse(&self) -> Self {
-        let mut targets = vec![0; self.0.len()];
-        for (&source, point) in self.0.iter().zip(0..) {
-            targets[source as usize] = point;
-        }
-        Self(targets)
+        Self { permutation: self.permutation.inverse(), ..*self }
     }
 
-    /// Returns the effect of repeating this one, in time that does not depend on `times`.
-    #[must_use]
-    pub fn power(&self, times: i64) -> Self {
-        let mut power = Self::identity(self.0.len());
-        self.cycles().apply(times, &mut power.0);
-        power
-    }
-
-    /// The cycles of the points that move, each from its least point.
-    pub fn cycles(&self) -> Cycles {
-        let mut cycles =
-            Cycles::with_capacity(self.0.iter().zip(0..).filter(|(source, point)| *source != point).count());
-        let mut targets = self.inverse().0;
-        for start in 0..targets.len() as Point {
-            if targets[start as usize] == start {
-                continue;
-            }
-            let mut next = Some(start);
-            cycles.push(std::iter::from_fn(|| {
-                let point = next?;
-                next = Some(std::mem::replace(&mut targets[point as usize], point)).filter(|&to| to != start);
-                Some(point)
-            }));
-        }
-        cycles
-    }
-
-    /// The least number of repeats that brings every point back.
-    pub fn order(&self) -> BigUint {
-        self.cycles()
-            .lengths()
-            .into_iter()
-            .fold(1u32.into(), |order: BigUint, length| order.lcm(&length.into()))
+    /// Its permutation, if it belongs to the puzzle with this fingerprint.
+    pub(crate) fn of_puzzle(&self, puzzle: u128) -> Result<&Permutation, OtherPuzzle> {
+        if self.puzzle == puzzle { Ok(&self.permutation) } else { Err(OtherPuzzle("transform")) }
     }
 }

@@ -1,179 +1,115 @@
-//! Positions, and their form as pieces with twists.
+//! Positions that know their puzzle.
 
-use std::hash::Hash;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error as _};
+use serde::{Serialize, Serializer};
 
-use super::{Definition, Orbit};
-use crate::perm::{Cycles, Point, Transform};
+use super::{Alg, Puzzle};
+use crate::error::Error;
+use crate::model::{Definition, MoveSet, Pattern, Steps};
+use crate::perm::{OtherPuzzle, Transform};
 
-/// A position: how each point looks. Identical pieces and invisible twists repeat a label.
+/// A position of one puzzle. Identical pieces look alike in it.
 ///
-/// A label is the least point that looks the same when the puzzle is solved.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct State(Vec<Point>);
-
-/// What one slot holds, as files write it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Piece {
-    /// Equal for identical pieces.
-    pub label: u32,
-    /// The steps clockwise from the slot's marked face to the piece's marked sticker.
-    pub twist: u32,
-    /// The twist is known only modulo this.
-    pub modulus: u32,
+/// It serialises as its labels, and a `&Puzzle` is the [`DeserializeSeed`] that reads them back.
+#[derive(Clone)]
+pub struct State {
+    definition: Arc<Definition>,
+    pub(crate) pattern: Pattern,
 }
 
 impl State {
-    /// The solved state in which points with equal keys look the same.
-    pub(crate) fn from_keys<K: Hash + Eq>(keys: impl IntoIterator<Item = K>) -> Self {
-        let mut least = FxHashMap::default();
-        Self(keys.into_iter().zip(0..).map(|(key, point)| *least.entry(key).or_insert(point)).collect())
+    pub(crate) fn new(definition: &Arc<Definition>, pattern: Pattern) -> Self {
+        Self { definition: definition.clone(), pattern }
     }
 
-    pub(crate) fn from_labels(labels: Vec<Point>) -> Self {
-        Self(labels)
+    /// How each point looks: the least point that looks the same when the puzzle is solved.
+    ///
+    /// Points are numbered orbit by orbit, slot by slot, and clockwise within a slot.
+    pub fn labels(&self) -> &[u32] {
+        self.pattern.labels()
     }
 
-    /// The label at each point.
-    pub fn labels(&self) -> &[Point] {
-        &self.0
+    /// The position after an alg.
+    pub fn after(&self, alg: &Alg) -> Result<Self, Error> {
+        let effect = self.definition.effect(alg.tree_in(&self.definition)?);
+        Ok(Self::new(&self.definition, self.pattern.then(&effect)))
     }
 
-    pub(crate) fn labels_mut(&mut self) -> &mut [Point] {
-        &mut self.0
+    /// The position after a transform.
+    pub fn then(&self, transform: &Transform) -> Result<Self, Error> {
+        Ok(Self::new(
+            &self.definition,
+            self.pattern.then(transform.of_puzzle(self.definition.fingerprint())?),
+        ))
     }
 
-    /// Returns the position after `transform`.
+    pub(crate) fn pattern_in(&self, definition: &Definition) -> Result<&Pattern, OtherPuzzle> {
+        self.definition.check_same(definition, "position").map(|()| &self.pattern)
+    }
+}
+
+impl Puzzle {
+    /// The position with these [labels](State::labels). It has the right pieces, but may be unreachable.
+    pub fn state(&self, labels: Vec<u32>) -> Result<State, Error> {
+        let pattern = Some(Pattern::from_labels(labels))
+            .filter(|pattern| pattern.labels().len() == self.definition.points());
+        let is_assembly = |pattern: &Pattern| {
+            self.definition
+                .transform_to(pattern)
+                .is_some_and(|way| self.definition.solved().then(&way) == *pattern)
+        };
+        Ok(self.own(pattern.filter(is_assembly).ok_or(OtherPuzzle("list of labels"))?))
+    }
+
+    pub(crate) fn own(&self, pattern: Pattern) -> State {
+        State::new(&self.definition, pattern)
+    }
+}
+
+impl MoveSet {
+    /// The position after some steps.
     ///
     /// # Panics
-    /// If the transform is that of a larger puzzle.
-    #[must_use]
-    pub fn then(&self, transform: &Transform) -> Self {
-        Self(transform.applied_to(&self.0))
-    }
-
-    pub(crate) fn apply(&mut self, cycles: &Cycles, times: i64) {
-        cycles.apply(times, &mut self.0);
-    }
-
-    /// Returns the state with each label `l` replaced by `labels[l]`.
-    pub(crate) fn relabelled(&self, labels: &[Point]) -> Self {
-        Self(self.0.iter().map(|&label| labels[label as usize]).collect())
-    }
-
-    /// The number of points at which it looks unlike `other`.
-    pub(crate) fn differences(&self, other: &Self) -> usize {
-        self.0.iter().zip(&other.0).filter(|(one, other)| one != other).count()
-    }
-
-    /// The number of steps after which the piece in a slot looks the same again.
-    pub(crate) fn period(&self, orbit: &Orbit, slot: usize) -> usize {
-        let labels = &self.0[orbit.point(slot, 0) as usize..][..orbit.twists];
-        (1..orbit.twists).find(|&steps| labels[steps] == labels[0]).unwrap_or(orbit.twists)
+    /// If they are of different puzzles. [`State::after`] returns an error instead.
+    pub fn after(&self, state: &State, steps: &Steps) -> State {
+        state.after(&self.alg(steps)).unwrap_or_else(|error| panic!("{error}"))
     }
 }
 
-impl Piece {
-    /// How point `twist` of its slot looks.
-    pub fn look(&self, twist: usize) -> (u32, u32) {
-        (self.label, (twist as u32 + self.modulus - self.twist % self.modulus) % self.modulus)
+impl PartialEq for State {
+    fn eq(&self, other: &Self) -> bool {
+        self.pattern_in(&other.definition) == Ok(&other.pattern)
     }
 }
 
-/// Sources that turn `start` into `target`, which both list slots of `twists` points each.
-///
-/// A piece that is right stays where it is. The error is a slot whose piece has no place in `target`.
-pub(crate) fn arrangement(start: &[Point], target: &[Point], twists: usize) -> Result<Vec<Point>, usize> {
-    let mut sources: Vec<Point> = (0..start.len() as Point).collect();
-    let wrong: Vec<usize> =
-        (0..start.len()).step_by(twists).filter(|&first| start[first] != target[first]).collect();
-    let mut wanted_at: Vec<(Point, usize)> =
-        wrong.iter().flat_map(|&first| first..first + twists).map(|point| (target[point], point)).collect();
-    wanted_at.sort_unstable();
-    let mut is_filled = vec![false; start.len() / twists];
-    // For the first entry of each label, how many entries after it are used up.
-    let mut used = vec![0; wanted_at.len() + 1];
-    for &first in &wrong {
-        let run = wanted_at.partition_point(|(label, _)| *label < start[first]);
-        let mut places =
-            wanted_at[run + used[run]..].iter().take_while(|(label, _)| *label == start[first]).enumerate();
-        let (skipped, &(_, place)) =
-            places.find(|(_, (_, place))| !is_filled[place / twists]).ok_or(first / twists)?;
-        used[run] += skipped + 1;
-        is_filled[place / twists] = true;
-        for step in 0..twists {
-            sources[place - place % twists + (place + step) % twists] = (first + step) as Point;
-        }
+impl Eq for State {}
+
+impl Hash for State {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.pattern.hash(hasher);
     }
-    Ok(sources)
 }
 
-impl Definition {
-    /// A transform that takes the solved state to `state`. Identical pieces that are right stay put.
-    pub(crate) fn transform_to(&self, state: &State) -> Option<Transform> {
-        let mut sizes: Vec<usize> = self.orbits.iter().map(|orbit| orbit.twists).collect();
-        sizes.sort_unstable();
-        sizes.dedup();
-        let mut sources = vec![0; self.points()];
-        // Orbits are taken together, since a rotation may have carried pieces between them.
-        for twists in sizes {
-            let points: Vec<usize> =
-                self.orbits.iter().filter(|orbit| orbit.twists == twists).flat_map(Orbit::points).collect();
-            let labels = |state: &State| points.iter().map(|&point| state.0[point]).collect::<Vec<Point>>();
-            for (&point, source) in
-                points.iter().zip(arrangement(&labels(&self.solved), &labels(state), twists).ok()?)
-            {
-                sources[point] = points[source as usize] as Point;
-            }
-        }
-        Some(Transform::trusted(sources))
+impl fmt::Debug for State {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "State({}, {:?})", self.definition.name(), self.labels())
     }
+}
 
-    /// The pieces of an orbit when solved.
-    pub(crate) fn home_pieces(&self, orbit: &Orbit) -> Vec<Piece> {
-        if !orbit.home.is_empty() {
-            return orbit.home.clone();
-        }
-        let mut known: FxHashMap<Point, (u32, u32)> = FxHashMap::default();
-        let mut classes = 0;
-        let piece = |slot: usize| {
-            let modulus = self.solved.period(orbit, slot) as u32;
-            let labels = &self.solved.0[orbit.point(slot, 0) as usize..][..modulus as usize];
-            if !known.contains_key(&labels[0]) {
-                known.extend(labels.iter().zip(0..).map(|(&label, sticker)| (label, (classes, sticker))));
-                classes += 1;
-            }
-            let (label, sticker) = known[&labels[0]];
-            Piece { label, twist: (modulus - sticker) % modulus, modulus }
-        };
-        (0..orbit.slots).map(piece).collect()
+impl Serialize for State {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.labels().serialize(serializer)
     }
+}
 
-    /// For each way that a sticker of the orbit can look, its label and the modulus of its piece.
-    pub(crate) fn labels_by_look(&self, orbit: &Orbit) -> FxHashMap<(u32, u32), (Point, u32)> {
-        let mut labels = FxHashMap::default();
-        for (slot, piece) in self.home_pieces(orbit).iter().enumerate() {
-            for twist in 0..piece.modulus as usize {
-                labels.insert(
-                    piece.look(twist),
-                    (self.solved.0[orbit.point(slot, twist) as usize], piece.modulus),
-                );
-            }
-        }
-        labels
-    }
+impl<'de> DeserializeSeed<'de> for &Puzzle {
+    type Value = State;
 
-    /// The pieces of an orbit in `state`. `None` if a rotation brought in pieces of another orbit.
-    pub(crate) fn pieces_in(&self, orbit: &Orbit, state: &State) -> Option<Vec<Piece>> {
-        if state.0[orbit.points()] == self.solved.0[orbit.points()] {
-            return Some(self.home_pieces(orbit));
-        }
-        let pieces: FxHashMap<Point, Piece> = (self.labels_by_look(orbit).into_iter())
-            .map(|((label, sticker), (shown, modulus))| {
-                (shown, Piece { label, twist: (modulus - sticker) % modulus, modulus })
-            })
-            .collect();
-        (0..orbit.slots).map(|slot| pieces.get(&state.0[orbit.point(slot, 0) as usize]).copied()).collect()
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<State, D::Error> {
+        self.state(Vec::deserialize(deserializer)?).map_err(D::Error::custom)
     }
 }

@@ -10,8 +10,8 @@ use super::figure::{Caption, Figure};
 use super::solid::Camera;
 use super::{Artist, Colour, View, document};
 use crate::error::PictureError;
+use crate::model::AlgTree;
 use crate::perm::Point;
-use crate::puzzle::Alg;
 
 const TICKS_PER_SECOND: f64 = 30.0;
 /// A move takes this many ticks, of which the first few are the pictures of its turn.
@@ -43,7 +43,11 @@ impl FlipBook {
     }
 }
 
-pub fn document(artist: &Artist<'_>, mut origins: Vec<Point>, alg: &Alg) -> Result<Document, PictureError> {
+pub(crate) fn document(
+    artist: &Artist,
+    mut origins: Vec<Point>,
+    alg: &AlgTree,
+) -> Result<Document, PictureError> {
     let definition = &artist.puzzle.full;
     let palette = artist.palette.for_position(definition, &origins);
     let pen = artist.pen(&palette);

@@ -6,13 +6,13 @@ use nalgebra::Point2;
 use svg::node::element::{Element, Group, Text, Title};
 use svg::{Document, Node};
 
-use super::figure::{Caption, Figure, Fill, Shape};
+use super::figure::{Caption, Figure, Fill, Patch};
 use super::{Colour, Palette};
+use crate::model::Definition;
 use crate::perm::Point;
-use crate::puzzle::Definition;
 
 /// Paints figures.
-pub struct Pen<'a> {
+pub(crate) struct Pen<'a> {
     pub definition: &'a Definition,
     pub palette: &'a Palette,
     /// The number of each sticker, if they are shown in place of signs.
@@ -21,15 +21,15 @@ pub struct Pen<'a> {
 }
 
 /// How captions are set.
-pub type Typesetter = fn(&Caption) -> Element;
+pub(crate) type Typesetter = fn(&Caption) -> Element;
 
 /// A length with the digits that can show.
-pub fn rounded(length: f64) -> f64 {
+pub(crate) fn rounded(length: f64) -> f64 {
     (length * 100.0).round() / 100.0 + 0.0
 }
 
 /// A caption as text that the viewer sets.
-pub fn text(caption: &Caption) -> Element {
+pub(crate) fn text(caption: &Caption) -> Element {
     // XML has no way to write these.
     let is_illegal = |symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}');
     Text::new(caption.text.replace(is_illegal, " "))
@@ -42,7 +42,7 @@ pub fn text(caption: &Caption) -> Element {
 }
 
 /// An SVG file of a figure's size, with nothing in it.
-pub fn blank(figure: &Figure) -> Document {
+pub(crate) fn blank(figure: &Figure) -> Document {
     let [width, height] = [figure.size.x, figure.size.y].map(rounded);
     Document::new()
         .set("id", "svg")
@@ -63,12 +63,12 @@ fn coordinates(outline: &[Point2<f64>]) -> String {
 }
 
 impl Pen<'_> {
-    pub fn still(&self, figure: &Figure, origins: &[Point]) -> Document {
+    pub(crate) fn still(&self, figure: &Figure, origins: &[Point]) -> Document {
         blank(figure).add(self.layer(figure, origins, true))
     }
 
     /// A figure in one position. Stickers have their ids if `is_named`, which one layer of a file may be.
-    pub fn layer(&self, figure: &Figure, origins: &[Point], is_named: bool) -> Group {
+    pub(crate) fn layer(&self, figure: &Figure, origins: &[Point], is_named: bool) -> Group {
         let mut layer = Group::new();
         let mut has_id = vec![!is_named; origins.len()];
         let usual = figure.stickers().next().and_then(|(shape, _)| shape.stroke);
@@ -102,7 +102,7 @@ impl Pen<'_> {
         format!("{}-l{slot}-o{twist}", orbit.name.replace(char::is_control, "_"))
     }
 
-    fn element(&self, shape: &Shape, origins: &[Point]) -> Element {
+    fn element(&self, shape: &Patch, origins: &[Point]) -> Element {
         let is_polygon = shape.outlines.len() == 1 && shape.point().is_some();
         let mut element = Element::new(if is_polygon { "polygon" } else { "path" });
         if is_polygon {
@@ -124,7 +124,7 @@ impl Pen<'_> {
         element
     }
 
-    fn sign(&self, shape: &Shape, origin: Point) -> Option<Caption> {
+    fn sign(&self, shape: &Patch, origin: Point) -> Option<Caption> {
         let paint = self.palette.of(origin);
         let text = match self.numbers {
             Some(numbers) => Some(numbers[origin as usize]).filter(|number| *number > 0)?.to_string(),

@@ -4,12 +4,12 @@ use nalgebra::{Point2, Vector2};
 use resvg::tiny_skia::{self, PathSegment};
 use resvg::usvg::{self, ImageHrefResolver, Node, Paint, Resolvers, Tree};
 
-use super::figure::{Figure, Fill, Outline, Shape};
+use super::figure::{Figure, Fill, Outline, Patch};
 use super::{Colour, Drawing};
-use crate::catalog::Puzzle;
 use crate::error::{Error, PictureError};
+use crate::model::Definition;
 use crate::perm::Point;
-use crate::puzzle::Definition;
+use crate::puzzle::Puzzle;
 use crate::text::{Located, excerpt, is_blank};
 
 const MAX_BYTES: usize = 16 << 20;
@@ -20,7 +20,7 @@ const CURVE_STEPS: usize = 10;
 const SIZE: f64 = 800.0;
 
 /// Reads SVG without opening any file that it names.
-pub fn parse(svg: &str) -> Result<Tree, usvg::Error> {
+pub(crate) fn parse(svg: &str) -> Result<Tree, usvg::Error> {
     let image_href = ImageHrefResolver {
         resolve_data: Box::new(|_, _, _, _| None),
         resolve_string: Box::new(|_, _, _| None),
@@ -92,7 +92,7 @@ impl Tracer<'_> {
         let parts = || {
             let (rest, twist) = id.rsplit_once("-o")?;
             let (name, slot) = rest.rsplit_once("-l")?;
-            let is_named = |orbit: &&crate::puzzle::Orbit| orbit.name.eq_ignore_ascii_case(name);
+            let is_named = |orbit: &&crate::model::Orbit| orbit.name.eq_ignore_ascii_case(name);
             let orbits = || self.definition.orbits.iter();
             let orbit = orbits().find(|orbit| orbit.name == name).or_else(|| orbits().find(is_named))?;
             Some((orbit, slot.parse::<usize>().ok()?, twist.parse::<usize>().ok()?))
@@ -150,7 +150,7 @@ impl Tracer<'_> {
         let stroke = path.stroke().and_then(|stroke| {
             Some((colour_of(stroke.paint())?, f64::from(stroke.width().get()) * stretch * self.scale))
         });
-        self.drawing.figure.shapes.extend((!outlines.is_empty()).then_some(Shape {
+        self.drawing.figure.shapes.extend((!outlines.is_empty()).then_some(Patch {
             outlines,
             fill,
             stroke,

@@ -5,18 +5,18 @@ use nalgebra::{Point2, Vector2};
 use super::Colour;
 use crate::perm::Point;
 
-pub type Outline = Vec<Point2<f64>>;
+pub(crate) type Outline = Vec<Point2<f64>>;
 
 /// Shapes from back to front, with lettering on top.
 #[derive(Clone, Debug, Default)]
-pub struct Figure {
+pub(crate) struct Figure {
     pub size: Vector2<f64>,
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<Patch>,
     pub captions: Vec<Caption>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Shape {
+pub(crate) struct Patch {
     /// One outline, or several where there are holes or loose lines.
     pub outlines: Vec<Outline>,
     pub fill: Fill,
@@ -27,7 +27,7 @@ pub struct Shape {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fill {
+pub(crate) enum Fill {
     /// The paint of whichever sticker is at this point.
     Sticker(Point),
     /// A colour and its opacity.
@@ -37,7 +37,7 @@ pub enum Fill {
 }
 
 #[derive(Clone, Debug)]
-pub struct Caption {
+pub(crate) struct Caption {
     pub text: String,
     /// The middle of the text, or of its left end.
     pub at: Point2<f64>,
@@ -47,17 +47,17 @@ pub struct Caption {
 }
 
 /// The least and the greatest coordinates among some corners.
-pub fn bounds<'a>(corners: impl IntoIterator<Item = &'a Point2<f64>>) -> (Point2<f64>, Point2<f64>) {
+pub(crate) fn bounds<'a>(corners: impl IntoIterator<Item = &'a Point2<f64>>) -> (Point2<f64>, Point2<f64>) {
     let start = (Point2::new(f64::MAX, f64::MAX), Point2::new(f64::MIN, f64::MIN));
     corners.into_iter().fold(start, |(low, high), corner| (low.inf(corner), high.sup(corner)))
 }
 
-impl Shape {
-    pub fn new(outline: Outline, fill: Fill) -> Self {
+impl Patch {
+    pub(crate) fn new(outline: Outline, fill: Fill) -> Self {
         Self { outlines: vec![outline], fill, stroke: None, face: None }
     }
 
-    pub fn point(&self) -> Option<Point> {
+    pub(crate) fn point(&self) -> Option<Point> {
         if let Fill::Sticker(point) = self.fill { Some(point) } else { None }
     }
 
@@ -73,7 +73,7 @@ impl Shape {
     }
 
     /// Where lettering goes: its centroid, and roughly the radius of the room there.
-    pub fn seat(&self) -> (Point2<f64>, f64) {
+    pub(crate) fn seat(&self) -> (Point2<f64>, f64) {
         let outline = &self.outlines[0];
         let (mut twice_area, mut moment, mut perimeter) = (0.0, Vector2::zeros(), 0.0);
         for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
@@ -91,7 +91,7 @@ impl Shape {
 
 impl Figure {
     /// Scales shapes, in which up is +y, to fill a picture.
-    pub fn fitted(mut shapes: Vec<Shape>, size: Vector2<f64>, margin: f64) -> Self {
+    pub(crate) fn fitted(mut shapes: Vec<Patch>, size: Vector2<f64>, margin: f64) -> Self {
         let (low, high) = bounds(shapes.iter().flat_map(|shape| &shape.outlines).flatten());
         let scale = size.add_scalar(-2.0 * margin).component_div(&(high - low)).min();
         for corner in shapes.iter_mut().flat_map(|shape| &mut shape.outlines).flatten() {
@@ -101,12 +101,12 @@ impl Figure {
         Self { size, shapes, captions: Vec::new() }
     }
 
-    pub fn stickers(&self) -> impl Iterator<Item = (&Shape, Point)> {
+    pub(crate) fn stickers(&self) -> impl Iterator<Item = (&Patch, Point)> {
         self.shapes.iter().filter_map(|shape| Some((shape, shape.point()?)))
     }
 
     /// The room in a typical sticker, as [`Shape::seat`] measures it.
-    pub fn typical_room(&self) -> f64 {
+    pub(crate) fn typical_room(&self) -> f64 {
         let mut rooms: Vec<f64> = self.stickers().take(4000).map(|(shape, _)| shape.seat().1).collect();
         rooms.sort_by(f64::total_cmp);
         rooms.get(rooms.len() / 2).copied().unwrap_or(1.0)
@@ -114,7 +114,7 @@ impl Figure {
 
     /// The point at each pixel between two corners, row by row.
     #[cfg(feature = "cli")]
-    pub fn points_by_pixel(
+    pub(crate) fn points_by_pixel(
         &self,
         low: Point2<f64>,
         scale: f64,
@@ -137,7 +137,7 @@ impl Figure {
     }
 
     /// Draws a line round each sticker: a `part` of its room wide, but no more than `most`.
-    pub fn outlined(mut self, colour: Colour, part: f64, most: f64) -> Self {
+    pub(crate) fn outlined(mut self, colour: Colour, part: f64, most: f64) -> Self {
         let stroke = Some((colour, most.min(self.typical_room() * part)));
         self.shapes
             .iter_mut()

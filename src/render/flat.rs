@@ -3,20 +3,20 @@
 use nalgebra::{Point2, Vector2, Vector3};
 
 use super::Colour;
-use super::figure::{Figure, Fill, Outline, Shape};
+use super::figure::{Figure, Fill, Outline, Patch};
 use crate::geometry::{Model, Sticker};
-use crate::puzzle::Definition;
+use crate::model::Definition;
 
 /// A sticker as a shape on its face.
-pub fn shape(model: &Model, sticker: &Sticker, outline: Outline) -> Shape {
-    Shape {
+pub(crate) fn shape(model: &Model, sticker: &Sticker, outline: Outline) -> Patch {
+    Patch {
         face: Some(model.solid.faces[sticker.face].name),
-        ..Shape::new(outline, Fill::Sticker(sticker.point))
+        ..Patch::new(outline, Fill::Sticker(sticker.point))
     }
 }
 
 /// The solid unfolded, as large and where cubing.js has it.
-pub fn net(model: &Model, definition: &Definition) -> Figure {
+pub(crate) fn net(model: &Model, definition: &Definition) -> Figure {
     let places = model.net();
     let unfolded = |sticker: &Sticker| {
         shape(model, sticker, sticker.outline.iter().map(|corner| places[sticker.face] * corner).collect())
@@ -26,21 +26,21 @@ pub fn net(model: &Model, definition: &Definition) -> Figure {
 }
 
 /// The outline of each face in [`net`].
-pub fn net_faces(model: &Model) -> impl Iterator<Item = Outline> + use<> {
+pub(crate) fn net_faces(model: &Model) -> impl Iterator<Item = Outline> + use<> {
     let outline = &model.solid.outline;
-    let face = |place| Shape::new(outline.iter().map(|corner| place * corner).collect(), Fill::None);
+    let face = |place| Patch::new(outline.iter().map(|corner| place * corner).collect(), Fill::None);
     fitted_net(model.net().into_iter().map(face).collect())
         .shapes
         .into_iter()
         .flat_map(|shape| shape.outlines)
 }
 
-fn fitted_net(shapes: Vec<Shape>) -> Figure {
+fn fitted_net(shapes: Vec<Patch>) -> Figure {
     Figure::fitted(shapes, Vector2::new(800.0, 500.0), 10.0)
 }
 
 /// The faces at the top. If that is one face, each sticker that borders it is a strip outside its edge.
-pub fn top(model: &Model, definition: &Definition) -> Figure {
+pub(crate) fn top(model: &Model, definition: &Definition) -> Figure {
     let solid = model.solid;
     let top = solid.faces_named(solid.table.up);
     let from_above = |corner: &Vector3<f64>| Point2::new(corner.x, -corner.z);

@@ -5,14 +5,14 @@ use std::f64::consts::TAU;
 use nalgebra::{Point2, Vector2};
 
 use super::Colour;
-use super::figure::{Caption, Figure, Fill, Outline, Shape};
-use crate::puzzle::{Definition, MoveSet, Orbit};
+use super::figure::{Caption, Figure, Fill, Outline, Patch};
+use crate::model::{Definition, MoveSet, Orbit};
 
 const MUTED: Colour = Colour::hex(0x7b8494);
 /// The places on a clock that a slot's name may ask for.
 const HOURS: [(&str, f64); 4] = [("top", 0.0), ("right", 4.0), ("bottom", 6.0), ("left", 8.0)];
 
-pub fn figure(definition: &Definition, moves: &MoveSet) -> Figure {
+pub(crate) fn figure(definition: &Definition, moves: &MoveSet) -> Figure {
     match ring_slots(definition) {
         Some(slots) => ring(definition, moves, slots),
         None => grids(definition),
@@ -20,7 +20,7 @@ pub fn figure(definition: &Definition, moves: &MoveSet) -> Figure {
 }
 
 /// The names of the slots, if every orbit has signs and the same few slots.
-pub fn ring_slots(definition: &Definition) -> Option<&[String]> {
+pub(crate) fn ring_slots(definition: &Definition) -> Option<&[String]> {
     let names = &definition.orbits.first()?.slot_names;
     let fits = |orbit: &Orbit| !orbit.symbols.is_empty() && orbit.slot_names == *names;
     ((2..=8).contains(&names.len()) && definition.orbits.len() <= 3 && definition.orbits.iter().all(fits))
@@ -56,7 +56,7 @@ fn grids(definition: &Definition) -> Figure {
             let cell = Vector2::new((slot % columns) as f64, (slot / columns) as f64).add_scalar(0.5);
             let middle = Point2::new(MARGIN, top + 24.0) + cell * CELL;
             figure.shapes.extend((0..orbit.twists).map(|twist| {
-                Shape::new(
+                Patch::new(
                     sector(middle, 0.45 * CELL, twist, orbit.twists),
                     Fill::Sticker(orbit.point(slot, twist)),
                 )
@@ -85,9 +85,9 @@ fn ring(definition: &Definition, moves: &MoveSet, names: &[String]) -> Figure {
         changed.dedup();
         let [one, other] = changed[..] else { continue };
         let at = nalgebra::center(&places[one], &places[other]);
-        let line = Shape::new(vec![places[one], places[other]], Fill::None);
-        let disc = Shape::new(sector(at, 21.0, 0, 1), Fill::Plain(MUTED, 1.0));
-        figure.shapes.extend([Shape { stroke: Some((MUTED, 5.0)), ..line }, disc]);
+        let line = Patch::new(vec![places[one], places[other]], Fill::None);
+        let disc = Patch::new(sector(at, 21.0, 0, 1), Fill::Plain(MUTED, 1.0));
+        figure.shapes.extend([Patch { stroke: Some((MUTED, 5.0)), ..line }, disc]);
         let text = turn.name().to_owned();
         figure.captions.push(Caption { text, at, is_centred: true, size: 24.0, colour: Colour::WHITE });
     }
@@ -96,7 +96,7 @@ fn ring(definition: &Definition, moves: &MoveSet, names: &[String]) -> Figure {
             // The first orbit fills the slot, and the others are badges on its rim.
             let (middle, radius) =
                 if index == 0 { (place, 54.0) } else { (around(place, 58.0, index as f64 / 8.0), 27.0) };
-            figure.shapes.push(Shape::new(sector(middle, radius, 0, 1), Fill::Sticker(orbit.point(slot, 0))));
+            figure.shapes.push(Patch::new(sector(middle, radius, 0, 1), Fill::Sticker(orbit.point(slot, 0))));
         }
     }
     figure.outlined(Colour::PLASTIC, 1.0, 3.0)

@@ -58,7 +58,7 @@ fn glyph(symbol: char) -> &'static str {
     }
 }
 
-pub fn strokes(caption: &Caption) -> Element {
+pub(crate) fn strokes(caption: &Caption) -> Element {
     let half_width = (caption.text.chars().count() as f64 * ADVANCE - (ADVANCE - 4.0)) / 2.0;
     let left = if caption.is_centred { -half_width } else { 0.0 };
     let (x, y, scale) = (rounded(caption.at.x), rounded(caption.at.y), caption.size / 9.6);

@@ -17,21 +17,20 @@ mod palette;
 #[cfg(feature = "cli")]
 mod png;
 mod solid;
+#[cfg(feature = "cli")]
+mod terminal;
 
 pub(crate) use colour::Colour;
 pub(crate) use figure::{Figure, Fill};
-#[cfg(feature = "cli")]
-pub(crate) use figure::{Shape, bounds};
 pub(crate) use flat::net_faces;
-#[cfg(feature = "cli")]
-pub(crate) use grid::ring_slots;
 pub(crate) use palette::Palette;
 pub(crate) use solid::{Slab, Viewpoint};
+#[cfg(feature = "cli")]
+pub use terminal::Terminal;
 
-use crate::catalog::{GoalOptions, Puzzle};
 use crate::error::{Cause, Error, PictureError};
 use crate::perm::Point;
-use crate::puzzle::{Alg, State};
+use crate::puzzle::{Alg, GoalOptions, Puzzle, State};
 use document::{Pen, Typesetter};
 use solid::Camera;
 
@@ -82,18 +81,21 @@ pub struct PictureOptions {
 /// # Ok::<(), polytwist::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Artist<'a> {
-    puzzle: &'a Puzzle,
+pub struct Artist {
+    puzzle: Puzzle,
     view: View,
+    /// Whether the figure shows the solid or the user's picture, and not a grid or a ring.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    has_shape: bool,
     pub(crate) figure: Figure,
     pub(crate) palette: Palette,
     /// The number of each sticker, if they are shown.
     numbers: Option<Vec<u32>>,
 }
 
-impl<'a> Artist<'a> {
+impl Artist {
     /// Lays the puzzle out.
-    pub fn new(puzzle: &'a Puzzle, options: &PictureOptions) -> Result<Self, Error> {
+    pub fn new(puzzle: &Puzzle, options: &PictureOptions) -> Result<Self, Error> {
         let definition = &puzzle.full;
         let figure = match (&options.drawing, puzzle.model(), options.view) {
             (Some(drawing), _, View::Net) if drawing.colours.len() == definition.points() => {
@@ -109,8 +111,10 @@ impl<'a> Artist<'a> {
             (None, None, View::Net) => grid::figure(definition, puzzle.moves()),
             (None, None, _) => return Err(Cause::NeedsCuts("a solid or a top view").into()),
         };
-        let numbers = options.labels.then(|| sticker_numbers(puzzle)).transpose()?;
-        Ok(Self { puzzle, view: options.view, figure, palette: Palette::new(puzzle, options)?, numbers })
+        let numbers = options.labels.then(|| puzzle.sticker_numbers()).transpose()?;
+        let (palette, has_shape) =
+            (Palette::new(puzzle, options)?, puzzle.model().is_some() || options.drawing.is_some());
+        Ok(Self { puzzle: puzzle.clone(), view: options.view, has_shape, figure, palette, numbers })
     }
 
     /// The position after `alg` from `start`, as the text of an SVG file.
@@ -121,32 +125,32 @@ impl<'a> Artist<'a> {
     /// The position that `alg` solves on the way to `end`.
     ///
     /// Where a goal greys some pieces, the puzzle has its usual colours on top, whatever rotations the alg has.
-    pub fn case(&self, end: &State, alg: &Alg) -> State {
+    pub fn case(&self, end: &State, alg: &Alg) -> Result<State, Error> {
         let definition = self.puzzle.definition();
-        let case = end.then(&definition.effect(&alg.inverse()));
-        let is_recoloured = self.palette.follows_frame() && end == definition.solved();
-        match definition.rotation_of(&case).filter(|_| is_recoloured) {
-            Some(index) => case.relabelled(&definition.recolourings()[index]),
+        let case = end.after(&alg.inverse())?;
+        let is_recoloured = self.palette.follows_frame() && end == self.puzzle.solved();
+        Ok(match definition.rotation_of(case.pattern_in(definition)?).filter(|_| is_recoloured) {
+            Some(index) => self.puzzle.own(case.pattern.relabelled(&definition.recolourings()[index])),
             None => case,
-        }
+        })
     }
 
     fn still(&self, start: &State, alg: &Alg, write: Typesetter) -> Result<String, Error> {
-        let origins = origins(self.puzzle, start, alg)?;
+        let origins = origins(&self.puzzle, start, alg)?;
         let palette = self.palette.for_position(&self.puzzle.full, &origins);
         Ok(Pen { write, ..self.pen(&palette) }.still(&self.figure, &origins).to_string())
     }
 
     /// An SVG file that plays `alg` from `start` over and over, with no script.
     pub fn animation(&self, start: &State, alg: &Alg) -> Result<String, Error> {
-        let origins = origins(self.puzzle, start, &Alg::default())?;
-        Ok(animation::document(self, origins, alg)?.to_string() + "\n")
+        let origins = origins(&self.puzzle, start, &Alg::default())?;
+        Ok(animation::document(self, origins, alg.tree_in(self.puzzle.definition())?)?.to_string() + "\n")
     }
 
     /// The position after `alg` from `start`, as a PNG file whose longer side has `size` pixels.
     #[cfg(feature = "cli")]
     pub fn png(&self, start: &State, alg: &Alg, size: u32) -> Result<Vec<u8>, Error> {
-        png::check_size(self.figure.shapes.len(), self.numbers.is_some() || self.puzzle.model().is_none())?;
+        png::check_size(self.figure.shapes.len(), self.numbers.is_some() || !self.has_shape)?;
         Ok(png::encode(&self.still(start, alg, lettering::strokes)?, size)?)
     }
 
@@ -162,16 +166,6 @@ impl<'a> Artist<'a> {
 
 /// For each point of the full puzzle, the home of the sticker that is there after `alg` from `start`.
 pub(crate) fn origins(puzzle: &Puzzle, start: &State, alg: &Alg) -> Result<Vec<Point>, Error> {
-    let before = puzzle.restored_transform(&puzzle.transform_to(start)?);
-    Ok(puzzle.full.effect(alg).applied_to(before.sources()))
-}
-
-/// The number of each point's sticker, from 1. The further points of an oriented centre have 0.
-pub(crate) fn sticker_numbers(puzzle: &Puzzle) -> Result<Vec<u32>, Error> {
-    if puzzle.model().is_none() {
-        return Ok((1..=puzzle.full.points() as u32).collect());
-    }
-    let mut numbers = vec![0; puzzle.full.points()];
-    puzzle.facelet_points()?.iter().zip(1..).for_each(|(&point, number)| numbers[point as usize] = number);
-    Ok(numbers)
+    let before = puzzle.restored_transform(&puzzle.transform_to(start)?)?;
+    Ok(puzzle.full.effect(alg.tree_in(puzzle.definition())?).applied_to(before.sources()))
 }

@@ -5,22 +5,22 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::{Colour, PictureOptions};
-use crate::catalog::{GoalOptions, Puzzle};
 use crate::error::{Cause, Error, PictureError};
+use crate::model::{Definition, Pattern};
 use crate::perm::Point;
-use crate::puzzle::{Definition, State};
+use crate::puzzle::{GoalOptions, Puzzle};
 use crate::text::{At, Located, excerpt, is_blank, span_of};
 
 /// A colour, and the sign that is written on it.
 #[derive(Clone, Debug)]
-pub struct Paint {
+pub(crate) struct Paint {
     pub colour: Colour,
     pub sign: String,
 }
 
 /// The paints of a puzzle's stickers.
 #[derive(Clone, Debug)]
-pub struct Palette {
+pub(crate) struct Palette {
     /// Those of the faces come first, in their order, and grey is last.
     pub paints: Vec<Paint>,
     /// For each sticker, by its home, its place in `paints`.
@@ -43,7 +43,7 @@ impl From<Colour> for Paint {
 }
 
 impl Palette {
-    pub fn new(puzzle: &Puzzle, options: &PictureOptions) -> Result<Self, Error> {
+    pub(crate) fn new(puzzle: &Puzzle, options: &PictureOptions) -> Result<Self, Error> {
         let text = options.colors.as_deref().unwrap_or_default();
         let wishes = Wishes::read(puzzle, text).map_err(Error::in_text(text))?;
         let mut palette = match puzzle.model() {
@@ -82,11 +82,11 @@ impl Palette {
     }
 
     /// The paints for one position, since a goal names pieces as the puzzle is held.
-    pub fn for_position(&self, definition: &Definition, origins: &[Point]) -> Cow<'_, Self> {
+    pub(crate) fn for_position(&self, definition: &Definition, origins: &[Point]) -> Cow<'_, Self> {
         let Some(hidden) = &self.hidden_as_held else { return Cow::Borrowed(self) };
         let labels = origins.iter().map(|&home| definition.solved().labels()[home as usize]);
         let mut palette = self.clone();
-        match definition.rotation_of(&State::from_labels(labels.collect())) {
+        match definition.rotation_of(&Pattern::from_labels(labels.collect())) {
             Some(index) => palette.grey_out(&definition.rotations[index].points.inverse().applied_to(hidden)),
             None => palette.grey_out(hidden),
         }
@@ -94,18 +94,18 @@ impl Palette {
     }
 
     /// Says whether what is grey depends on how the puzzle is held.
-    pub fn follows_frame(&self) -> bool {
+    pub(crate) fn follows_frame(&self) -> bool {
         self.hidden_as_held.is_some()
     }
 
     /// The paint of the sticker whose home is `origin`.
-    pub fn of(&self, origin: Point) -> &Paint {
+    pub(crate) fn of(&self, origin: Point) -> &Paint {
         &self.paints[self.paint_of[origin as usize] as usize]
     }
 
     /// Says whether the sticker whose home is `origin` does not matter.
     #[cfg(feature = "cli")]
-    pub fn is_grey(&self, origin: Point) -> bool {
+    pub(crate) fn is_grey(&self, origin: Point) -> bool {
         self.paint_of[origin as usize] as usize + 1 == self.paints.len()
     }
 

@@ -8,13 +8,13 @@ use crate::error::PictureError;
 const MAX_SIZE: u32 = 8192;
 
 /// The renderer takes a million elements, and a label is up to seven.
-pub fn check_size(stickers: usize, has_labels: bool) -> Result<(), PictureError> {
+pub(crate) fn check_size(stickers: usize, has_labels: bool) -> Result<(), PictureError> {
     let (what, most) = if has_labels { ("a PNG with labels", 100_000) } else { ("a PNG", 900_000) };
     if stickers > most { Err(PictureError::TooLarge { what, most, unit: "stickers" }) } else { Ok(()) }
 }
 
 /// A PNG file with a clear background, whose longer side has `size` pixels.
-pub fn encode(svg: &str, size: u32) -> Result<Vec<u8>, PictureError> {
+pub(crate) fn encode(svg: &str, size: u32) -> Result<Vec<u8>, PictureError> {
     let too_large = PictureError::TooLarge { what: "a PNG", most: MAX_SIZE as usize, unit: "pixels a side" };
     if size > MAX_SIZE {
         return Err(too_large);

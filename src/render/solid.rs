@@ -5,16 +5,16 @@ use std::ops::Range;
 
 use nalgebra::{Point2, Rotation3, Unit, Vector2, Vector3};
 
-use super::figure::{Figure, Fill, Outline, Shape};
+use super::figure::{Figure, Fill, Outline, Patch};
 use super::{Colour, flat};
 use crate::geometry::{Model, Sticker, clip};
-use crate::puzzle::{Definition, Turn};
+use crate::model::{Definition, Turn};
 
 const SIZE: f64 = 500.0;
 
 /// Where the eye is. The explorer starts from there too.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
-pub struct Viewpoint {
+pub(crate) struct Viewpoint {
     /// The angle by which the puzzle is turned to show its right side.
     pub yaw: f64,
     /// The angle by which it is then tipped to show its top.
@@ -27,7 +27,7 @@ pub struct Viewpoint {
 
 /// Adjacent slices that turn together: the part of the solid between two heights on an axis.
 #[derive(Clone, Debug)]
-pub struct Slab {
+pub(crate) struct Slab {
     pub direction: Unit<Vector3<f64>>,
     /// The plane at each end, unless the solid ends there.
     pub top: Option<f64>,
@@ -37,7 +37,7 @@ pub struct Slab {
 }
 
 /// Projects one puzzle.
-pub struct Camera<'a> {
+pub(crate) struct Camera<'a> {
     model: &'a Model,
     stickers: Vec<Sticker>,
     viewpoint: Viewpoint,
@@ -46,7 +46,7 @@ pub struct Camera<'a> {
 }
 
 impl Viewpoint {
-    pub fn of(model: &Model) -> Self {
+    pub(crate) fn of(model: &Model) -> Self {
         let degrees = [(50.0, 20.0), (33.0, 28.0), (11.0, 28.0), (20.0, 27.0), (13.0, 17.0)];
         let (yaw, pitch): (f64, f64) = degrees[model.shape() as usize];
         let radius = model.radius();
@@ -56,7 +56,7 @@ impl Viewpoint {
 
 impl Slab {
     /// The solid as a turn divides it, from the first grip down. The slab that turns is marked.
-    pub fn of_turn(model: &Model, turn: &Turn) -> Vec<(Self, bool)> {
+    pub(crate) fn of_turn(model: &Model, turn: &Turn) -> Vec<(Self, bool)> {
         let axis = &model.grips.axes[turn.axis];
         let slab = |slices: Range<usize>| {
             let is_turning = slices == turn.slices;
@@ -74,7 +74,7 @@ impl Slab {
     }
 
     /// Its flat ends, each clockwise as seen from outside it, as stickers are.
-    pub fn ends(&self, model: &Model) -> Vec<Vec<Vector3<f64>>> {
+    pub(crate) fn ends(&self, model: &Model) -> Vec<Vec<Vector3<f64>>> {
         let top = self.top.map(|top| model.section(&-self.direction.into_inner(), -top));
         top.into_iter().chain(self.bottom.map(|bottom| model.section(&self.direction, bottom))).collect()
     }
@@ -87,7 +87,7 @@ impl Slab {
 }
 
 impl<'a> Camera<'a> {
-    pub fn new(model: &'a Model, definition: &Definition) -> Self {
+    pub(crate) fn new(model: &'a Model, definition: &Definition) -> Self {
         let mut camera =
             Self { model, stickers: model.outlines(definition), viewpoint: Viewpoint::of(model), line: 0.0 };
         camera.line = (camera.whole().typical_room() * 0.22).min(5.0);
@@ -95,19 +95,19 @@ impl<'a> Camera<'a> {
     }
 
     /// The puzzle at rest, with room for any slice to turn.
-    pub fn whole(&self) -> Figure {
+    pub(crate) fn whole(&self) -> Figure {
         self.slab(&Slab { direction: Vector3::y_axis(), top: None, bottom: None, angle: 0.0 }, 0.0)
     }
 
     /// The puzzle at rest, as large as fits.
-    pub fn still(&self) -> Figure {
+    pub(crate) fn still(&self) -> Figure {
         let Figure { size, mut shapes, .. } = self.whole();
         shapes.iter_mut().flat_map(|shape| &mut shape.outlines).flatten().for_each(|corner| corner.y *= -1.0);
         Figure::fitted(shapes, size, 14.0)
     }
 
     /// The slabs of a turn from back to front, which no angle changes: a plane parts any two.
-    pub fn slabs(&self, turn: &Turn) -> Vec<(Slab, bool)> {
+    pub(crate) fn slabs(&self, turn: &Turn) -> Vec<(Slab, bool)> {
         let eye = self.view().inverse() * Vector3::z() * self.viewpoint.distance;
         let mut slabs = Slab::of_turn(self.model, turn);
         let nearness = |(slab, _): &(Slab, bool)| slab.depth_of(&eye).into_iter().fold(0.0, f64::min);
@@ -116,7 +116,7 @@ impl<'a> Camera<'a> {
     }
 
     /// What shows of one slab when it has made some `part` of its turn.
-    pub fn slab(&self, slab: &Slab, part: f64) -> Figure {
+    pub(crate) fn slab(&self, slab: &Slab, part: f64) -> Figure {
         let pose = self.view() * Rotation3::from_axis_angle(&slab.direction, slab.angle * part);
         let project = |corners: &[Vector3<f64>]| -> Outline {
             corners.iter().map(|corner| self.project(&(pose * corner))).collect()
@@ -124,7 +124,7 @@ impl<'a> Camera<'a> {
         let stroke = Some((Colour::PLASTIC, self.line));
         let ends = slab.ends(self.model).into_iter().map(|end| project(&end)).filter(is_facing);
         let inside = Fill::Plain(Colour::PLASTIC.towards(Colour::WHITE, 0.08), 1.0);
-        let mut shapes: Vec<Shape> = ends.map(|end| Shape { stroke, ..Shape::new(end, inside) }).collect();
+        let mut shapes: Vec<Patch> = ends.map(|end| Patch { stroke, ..Patch::new(end, inside) }).collect();
         let light = Vector3::new(-0.25, 0.62, 0.74).normalize();
         for stickers in self.stickers.chunk_by(|one, other| one.face == other.face) {
             let face = stickers[0].face;
@@ -137,12 +137,12 @@ impl<'a> Camera<'a> {
                 let corners = self.model.in_space(face, &sticker.outline);
                 let middle = corners.iter().sum::<Vector3<f64>>() / corners.len() as f64;
                 if slab.depth_of(&middle).iter().all(|depth| *depth > 0.0) {
-                    shapes.push(Shape { stroke, ..flat::shape(self.model, sticker, project(&corners)) });
+                    shapes.push(Patch { stroke, ..flat::shape(self.model, sticker, project(&corners)) });
                 }
             }
             let lit = (pose * self.model.solid.faces[face].normal()).dot(&light);
             let shadow = Fill::Plain(Colour::BLACK, (0.26 * (0.9 - lit)).clamp(0.0, 0.32));
-            shapes.push(Shape { face: Some(self.model.solid.faces[face].name), ..Shape::new(part, shadow) });
+            shapes.push(Patch { face: Some(self.model.solid.faces[face].name), ..Patch::new(part, shadow) });
         }
         Figure { size: Vector2::repeat(SIZE), shapes, captions: Vec::new() }
     }

@@ -4,12 +4,13 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::catalog::Puzzle;
-use crate::puzzle::{Alg, Metric};
+use super::Report;
+use crate::error::Error;
+use crate::model::Metric;
+use crate::puzzle::{Alg, Puzzle};
 
-/// An alg, with its length in the usual metrics.
-#[derive(Debug, Serialize)]
-pub struct AlgReport {
+#[derive(Serialize)]
+struct AlgReport {
     alg: String,
     length: u64,
     metrics: Metrics,
@@ -27,12 +28,13 @@ struct Metrics {
     etm: u64,
 }
 
-impl AlgReport {
-    /// `length` is counted as in a solution: in steps of the puzzle's selected moves, in `metric`.
-    pub fn new(puzzle: &Puzzle, alg: &Alg, metric: Metric) -> Self {
+impl Report {
+    /// An alg, with its length in the usual metrics, and as a solution's is counted: in the selected moves, in `metric`.
+    pub fn alg(puzzle: &Puzzle, alg: &Alg, metric: Metric) -> Result<Self, Error> {
+        let alg = alg.tree_in(puzzle.definition())?;
         let lengths = puzzle.definition().lengths(alg);
-        let length = puzzle.moves().measure(puzzle.definition(), alg, metric);
-        Self {
+        let length = puzzle.moves().measure(alg, metric);
+        Ok(Self::of(AlgReport {
             alg: alg.to_string(),
             length,
             is_customary: length == if metric == Metric::Half { lengths.block } else { lengths.block_steps },
@@ -43,7 +45,7 @@ impl AlgReport {
                 qstm: lengths.block_steps,
                 etm: lengths.executed,
             },
-        }
+        }))
     }
 }
 

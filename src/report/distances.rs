@@ -4,17 +4,25 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::Report;
+use crate::runtime::Control;
+use crate::search::Distances;
+
 const BAR_WIDTH: u64 = 40;
 
-/// A distance table, with a bar chart and some of the farthest positions.
-#[derive(Debug, Serialize)]
-pub struct DistancesReport {
-    /// From distance 0.
-    pub counts: Vec<u64>,
-    /// Whether they are all the positions.
-    pub complete: bool,
-    /// Algs that make some of the farthest positions from the goal.
-    pub farthest: Vec<String>,
+#[derive(Serialize)]
+struct DistancesReport {
+    counts: Vec<u64>,
+    complete: bool,
+    farthest: Vec<String>,
+}
+
+impl Report {
+    /// A distance table as far as it has come, with a bar chart and some of the farthest positions.
+    pub fn distances(distances: Distances, control: &Control) -> Self {
+        let (counts, complete) = (distances.counts().to_vec(), distances.is_complete());
+        Self::of(DistancesReport { counts, complete, farthest: distances.into_farthest(control) })
+    }
 }
 
 fn bar(count: u64, most: u64) -> String {

@@ -2,26 +2,31 @@
 
 use std::fmt;
 
+use num_bigint::BigUint;
 use num_traits::One;
 use serde::Serialize;
 
-use super::{roughly, write_table};
-use crate::catalog::Puzzle;
+use super::{Report, roughly, write_table};
 use crate::error::Error;
-use crate::puzzle::Metric;
-use crate::structure::{Count, Factors, Sizes, TrackFactor, canonical_sequences};
+use crate::model::Metric;
+use crate::puzzle::Puzzle;
+use crate::runtime::Control;
+use crate::structure::{Count, Explanation, Factors, Sizes, TrackFactor, canonical_sequences};
 use crate::text::sentence_list;
+
+/// The longest canonical sequences that are counted, unless others are asked for.
+const USUAL_LENGTH: usize = 25;
 
 /// A count in decimal. One that is not proven is never written as a plain number.
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
-pub(super) enum Figure {
+pub(super) enum Decimal {
     Exact(String),
     Bounded { at_least: String, at_most: String },
 }
 
-impl Figure {
-    pub fn new(count: &Count) -> Self {
+impl Decimal {
+    pub(crate) fn new(count: &Count) -> Self {
         match count.exact() {
             Some(exact) => Self::Exact(exact.to_string()),
             None => Self::Bounded { at_least: count.low.to_string(), at_most: count.high.to_string() },
@@ -29,7 +34,7 @@ impl Figure {
     }
 }
 
-impl fmt::Display for Figure {
+impl fmt::Display for Decimal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exact(digits) if digits.len() > 9 => {
@@ -44,43 +49,54 @@ impl fmt::Display for Figure {
     }
 }
 
-/// A puzzle's group order, patterns and positions.
-#[derive(Debug, Serialize)]
-pub struct SizesReport {
-    group_order: Figure,
-    patterns: Figure,
-    positions: Figure,
+#[derive(Serialize)]
+struct SizesReport {
+    group_order: Decimal,
+    patterns: Decimal,
+    positions: Decimal,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     explanation: Vec<String>,
     #[serde(skip)]
     sizes: Sizes,
 }
 
-impl SizesReport {
-    /// With `explain`, it also says where the numbers come from.
-    pub fn new(puzzle: &Puzzle, explain: bool) -> Self {
-        let sizes = puzzle.sizes();
+#[derive(Serialize)]
+struct CanonReport {
+    sequences: Vec<String>,
+    branching_factor: f64,
+}
+
+impl Report {
+    /// A puzzle's group order, patterns and positions. With `explain`, it also says where the numbers come from.
+    pub fn sizes(puzzle: &Puzzle, explain: bool, control: &Control) -> Result<Self, Error> {
+        let (sizes, structure) = (puzzle.count(control)?, puzzle.structure(control)?);
         let [group_order, patterns, positions] =
-            [&sizes.group_order, &sizes.patterns, &sizes.positions].map(Figure::new);
-        Self {
-            group_order,
-            patterns,
-            positions,
-            explanation: if explain { explanation(puzzle, &sizes) } else { Vec::new() },
-            sizes,
-        }
+            [&sizes.group_order, &sizes.patterns, &sizes.positions].map(Decimal::new);
+        let explanation =
+            if explain { explanation(structure.explain(puzzle.definition()), &sizes) } else { Vec::new() };
+        Ok(Self::of(SizesReport { group_order, patterns, positions, explanation, sizes }))
+    }
+
+    /// The number of canonical sequences of each length, up to 25 by default, and the branching factor.
+    pub fn canon(
+        puzzle: &Puzzle,
+        metric: Metric,
+        max_length: Option<usize>,
+        control: &Control,
+    ) -> Result<Self, Error> {
+        let found = canonical_sequences(puzzle.moves(), metric, max_length.unwrap_or(USUAL_LENGTH), control)?;
+        let sequences = found.counts.iter().map(ToString::to_string).collect();
+        Ok(Self::of(CanonReport { sequences, branching_factor: found.branching_factor }))
     }
 }
 
-fn short(number: &num_bigint::BigUint) -> String {
-    Some(number.to_string())
-        .map(|digits| if digits.len() > 24 { format!("about {}", roughly(&digits)) } else { digits })
-        .unwrap_or_default()
+fn short(number: &BigUint) -> String {
+    let digits = number.to_string();
+    if digits.len() > 24 { format!("about {}", roughly(&digits)) } else { digits }
 }
 
-fn explanation(puzzle: &Puzzle, sizes: &Sizes) -> Vec<String> {
+fn explanation(found: Explanation, sizes: &Sizes) -> Vec<String> {
     const MOST_LAWS: usize = 40;
-    let found = puzzle.structure().explain(puzzle.definition());
     let mut lines = vec!["Pieces that the moves mix, and the ways to place and twist them:".to_owned()];
     let is_alike = |one: &TrackFactor, other: &TrackFactor| {
         (one.pieces, one.twists, &one.visible_ways) == (other.pieces, other.twists, &other.visible_ways)
@@ -114,8 +130,7 @@ fn explanation(puzzle: &Puzzle, sizes: &Sizes) -> Vec<String> {
     );
     lines.extend(found.laws.iter().take(MOST_LAWS).map(|(law, modulus)| format!("  {law} (÷ {modulus})")));
     if let Some(rest) = found.laws.get(MOST_LAWS..).filter(|rest| !rest.is_empty()) {
-        let divisor: num_bigint::BigUint =
-            rest.iter().map(|(_, modulus)| num_bigint::BigUint::from(*modulus)).product();
+        let divisor: BigUint = rest.iter().map(|(_, modulus)| BigUint::from(*modulus)).product();
         lines.push(format!("  and {} more (÷ {})", rest.len(), Factors::of(&divisor)));
     }
     if let Some(ties) = found.other_ties.filter(|ties| !ties.is_one()) {
@@ -161,7 +176,7 @@ impl fmt::Display for SizesReport {
             rows.push([title.to_owned(), figure.to_string()]);
             rows.extend(count.exact().map(|exact| [String::new(), format!("= {}", Factors::of(exact))]));
         }
-        write_table(formatter, &rows)?;
+        write_table(formatter, rows)?;
         self.explanation
             .iter()
             .enumerate()
@@ -169,35 +184,11 @@ impl fmt::Display for SizesReport {
     }
 }
 
-/// The number of canonical sequences of each length.
-#[derive(Debug, Serialize)]
-pub struct CanonReport {
-    sequences: Vec<String>,
-    branching_factor: f64,
-}
-
-impl CanonReport {
-    /// The longest length that is listed unless another is asked for.
-    pub const USUAL_LENGTH: usize = 25;
-
-    /// Counts from length 0 to `max_length`.
-    pub fn new(puzzle: &Puzzle, metric: Metric, max_length: usize) -> Result<Self, Error> {
-        let found = canonical_sequences(puzzle.definition(), puzzle.moves(), metric, max_length)?;
-        Ok(Self {
-            sequences: found.counts.iter().map(ToString::to_string).collect(),
-            branching_factor: found.branching_factor,
-        })
-    }
-}
-
 impl fmt::Display for CanonReport {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let counts =
             self.sequences.iter().enumerate().map(|(length, count)| [length.to_string(), count.clone()]);
-        write_table(
-            formatter,
-            &[["Length".into(), "Canonical sequences".into()]].into_iter().chain(counts).collect::<Vec<_>>(),
-        )?;
+        write_table(formatter, [["Length".into(), "Canonical sequences".into()]].into_iter().chain(counts))?;
         writeln!(formatter, "Branching factor {:.4}", self.branching_factor)
     }
 }

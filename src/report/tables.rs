@@ -4,16 +4,14 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::write_table;
+use super::{Report, write_table};
 use crate::table::CachedTable;
 
-/// Cached tables, most recently used first.
-#[derive(Debug, Serialize)]
-#[serde(transparent)]
-pub struct TablesReport(Vec<Entry>);
+#[derive(Serialize)]
+struct TablesReport(Vec<TableRow>);
 
 #[derive(Debug, Serialize)]
-struct Entry {
+struct TableRow {
     kind: String,
     path: String,
     bytes: u64,
@@ -23,28 +21,27 @@ struct Entry {
     idle_days: u64,
 }
 
-impl TablesReport {
-    /// With `verify`, it reads every table and checks it.
-    pub fn new(tables: &[CachedTable], verify: bool) -> Self {
-        let entry = |table: &CachedTable| Entry {
+impl Report {
+    /// Cached tables. With `verify`, it reads every one and checks it.
+    pub fn tables(tables: &[CachedTable], verify: bool) -> Self {
+        let entry = |table: &CachedTable| TableRow {
             kind: table.kind().into(),
             path: table.path.display().to_string(),
             bytes: table.bytes,
             intact: verify.then(|| table.is_intact()),
             idle_days: table.used.elapsed().map_or(0, |idle| idle.as_secs() / 86_400),
         };
-        Self(tables.iter().map(entry).collect())
-    }
-
-    /// The number of tables that failed their check.
-    pub fn damaged(&self) -> usize {
-        self.0.iter().filter(|entry| entry.intact == Some(false)).count()
+        let rows: Vec<TableRow> = tables.iter().map(entry).collect();
+        let damaged = rows.iter().filter(|row| row.intact == Some(false)).count();
+        let report = Self::of(TablesReport(rows));
+        let why = format!("{damaged} damaged; a damaged table is never used, and is built again when needed");
+        if damaged > 0 { report.falling_short(why) } else { report }
     }
 }
 
 impl fmt::Display for TablesReport {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = |entry: &Entry| {
+        let row = |entry: &TableRow| {
             let state = match (entry.intact, entry.idle_days) {
                 (Some(true), _) => "intact".into(),
                 (Some(false), _) => "DAMAGED".into(),
@@ -58,6 +55,6 @@ impl fmt::Display for TablesReport {
                 entry.path.clone(),
             ]
         };
-        write_table(formatter, &self.0.iter().map(row).collect::<Vec<_>>())
+        write_table(formatter, self.0.iter().map(row))
     }
 }

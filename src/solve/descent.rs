@@ -3,13 +3,13 @@
 //! On a large puzzle a few moves barely overlap, so undoing any of them shows at once, in any order.
 //! Their order shows in only a few stickers, so each new move is also tried earlier in the sequence.
 
-use rayon::prelude::*;
+use crate::runtime::parallel::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::control::Control;
-use crate::puzzle::{Case, Metric, MoveSet, State, Step};
-use crate::structure::Problem;
+use super::{Case, Method, Outcome, Problem, Round, Solution, SolveError, Task};
+use crate::model::{Merger, Metric, MoveSet, Pattern, Step};
+use crate::runtime::Control;
 
 /// With a greater share of the stickers wrong than this, a position is not a few moves from the goal.
 const MOST_WRONG: f64 = 0.6;
@@ -22,21 +22,40 @@ const PATIENCE: usize = 3;
 const EARLIEST: usize = 24;
 
 /// One way to meet the goal, and what is left of the work allowed.
-struct Descent<'a> {
+struct DescentBeam<'a> {
     moves: &'a MoveSet,
-    start: &'a State,
-    target: &'a State,
+    start: &'a Pattern,
+    target: &'a Pattern,
     positions_left: usize,
 }
 
-struct Node {
+struct BeamNode {
     wrong: usize,
     hash: u64,
     steps: Vec<Step>,
 }
 
+pub(crate) struct Descent;
+
+impl Method for Descent {
+    fn attempt(&self, task: &Task<'_>, _: Round<'_>, control: &Control) -> Result<Outcome, SolveError> {
+        let (lead, cases) = task.first_routes(control)?;
+        let Some(steps) = descend(task.problem, &cases, control) else {
+            return Ok(control.check().map(|()| Outcome::default())?);
+        };
+        let steps = Merger::new(task.problem.moves(), task.options.metric).merged(steps);
+        Ok(task.replayed(lead, steps)?.into())
+    }
+
+    /// No other method comes near the counting bound, so none could better half of it.
+    fn settles(&self, task: &Task<'_>, found: &Solution, control: &Control) -> bool {
+        let choices = task.problem.moves().steps(Metric::Half).len() as f64;
+        task.problem.bits(control).is_ok_and(|bits| found.steps().len() as f64 <= bits / choices.log2() / 2.0)
+    }
+}
+
 /// A solution, if the position is near enough to the goal for a narrow beam to find one.
-pub fn descend(problem: &Problem, cases: &[Case], control: &Control) -> Option<Vec<Step>> {
+fn descend(problem: &Problem, cases: &[&Case], control: &Control) -> Option<Vec<Step>> {
     let (moves, targets) = (problem.moves(), problem.goal().targets());
     let case = cases.iter().min_by_key(|case| case.start.differences(&targets[case.target]))?;
     let target = &targets[case.target];
@@ -45,7 +64,7 @@ pub fn descend(problem: &Problem, cases: &[Case], control: &Control) -> Option<V
     }
     let per_position: usize = moves.iter().map(|turn| turn.cycles().support().len() * turn.order()).sum();
     let positions_left = (WORK / per_position.max(1)).max(LEAST_POSITIONS);
-    let mut descent = Descent { moves, start: &case.start, target, positions_left };
+    let mut descent = DescentBeam { moves, start: &case.start, target, positions_left };
     let mut width = 1;
     while width * PATIENCE < descent.positions_left && control.check().is_ok() {
         if let Some(steps) = descent.beam(width, control) {
@@ -56,7 +75,7 @@ pub fn descend(problem: &Problem, cases: &[Case], control: &Control) -> Option<V
     None
 }
 
-impl Descent<'_> {
+impl DescentBeam<'_> {
     fn beam(&mut self, width: usize, control: &Control) -> Option<Vec<Step>> {
         let steps = self.moves.steps(Metric::Half);
         let (mut level, mut seen) = (vec![self.node(Vec::new())], FxHashSet::default());
@@ -66,8 +85,8 @@ impl Descent<'_> {
             if since_fewest == PATIENCE || control.check().is_err() {
                 return None;
             }
-            let children_of = |(parent, node): (usize, &Node)| -> Vec<(usize, usize, Step)> {
-                let state = self.moves.after(self.start, &node.steps);
+            let children_of = |(parent, node): (usize, &BeamNode)| -> Vec<(usize, usize, Step)> {
+                let state = self.moves.applied(self.start, &node.steps);
                 steps.iter().map(|&step| (self.wrong_after(&state, node.wrong, step), parent, step)).collect()
             };
             let mut children: Vec<_> = level.par_iter().enumerate().flat_map_iter(children_of).collect();
@@ -85,9 +104,9 @@ impl Descent<'_> {
         Some(level.swap_remove(0).steps)
     }
 
-    fn node(&self, steps: Vec<Step>) -> Node {
-        let state = self.moves.after(self.start, &steps);
-        Node {
+    fn node(&self, steps: Vec<Step>) -> BeamNode {
+        let state = self.moves.applied(self.start, &steps);
+        BeamNode {
             wrong: state.differences(self.target),
             hash: xxh3_64(bytemuck::cast_slice(state.labels())),
             steps,
@@ -95,13 +114,13 @@ impl Descent<'_> {
     }
 
     /// `steps` with one more, where it leaves fewest stickers wrong.
-    fn with_step(&self, steps: &[Step], step: Step) -> Node {
+    fn with_step(&self, steps: &[Step], step: Step) -> BeamNode {
         let inserted = |place: usize| self.node([&steps[..place], &[step], &steps[place..]].concat());
         let places = (steps.len().saturating_sub(EARLIEST)..=steps.len()).rev();
         places.map(inserted).min_by_key(|node| node.wrong).expect("the end is a place")
     }
 
-    fn wrong_after(&self, state: &State, mut wrong: usize, step: Step) -> usize {
+    fn wrong_after(&self, state: &Pattern, mut wrong: usize, step: Step) -> usize {
         let (labels, wanted) = (state.labels(), self.target.labels());
         for cycle in self.moves.of(step).cycles().iter() {
             let arrivals = cycle.iter().cycle().skip(usize::from(step.power) % cycle.len());

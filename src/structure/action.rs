@@ -1,18 +1,18 @@
 //! What the moves do to one track, on points numbered within it: `slot * twists + twist`.
 
-use crate::perm::{Point, Transform};
-use crate::puzzle::{Definition, Move, MoveSet, State, Track, tracks};
+use crate::model::{Definition, Move, MoveSet, Pattern, Track, tracks};
+use crate::perm::{Permutation, Point};
 
 #[derive(Clone, Debug)]
-pub struct Action {
+pub(crate) struct Action {
     pub track: Track,
     /// The moves that touch the track, by their place in the move set.
-    pub moves: Vec<(usize, Transform)>,
+    pub moves: Vec<(usize, Permutation)>,
 }
 
 impl Action {
     /// The action on each track that moves, and one point of each piece that does not.
-    pub fn of_tracks(definition: &Definition, moves: &MoveSet) -> (Vec<Self>, Vec<Point>) {
+    pub(crate) fn of_tracks(definition: &Definition, moves: &MoveSet) -> (Vec<Self>, Vec<Point>) {
         let (still, moving): (Vec<Track>, Vec<Track>) =
             tracks(definition, moves.iter().map(Move::cycles)).into_iter().partition(Track::is_still);
         let mut places: Vec<Option<(u32, Point)>> = vec![None; definition.points()];
@@ -29,7 +29,7 @@ impl Action {
                 };
                 let action = &mut actions[track as usize];
                 if action.moves.last().is_none_or(|(last, _)| *last != index) {
-                    action.moves.push((index, Transform::identity(action.points())));
+                    action.moves.push((index, Permutation::identity(action.points())));
                 }
                 let last = action.moves.len() - 1;
                 action.moves[last].1.sources_mut()[to as usize] = from;
@@ -38,17 +38,17 @@ impl Action {
         (actions, still.into_iter().map(|track| track.zeros[0]).collect())
     }
 
-    pub fn points(&self) -> usize {
+    pub(crate) fn points(&self) -> usize {
         self.track.slots() * self.track.twists
     }
 
     /// A state's labels at the track's points.
-    pub fn labels(&self, state: &State) -> Vec<Point> {
+    pub(crate) fn labels(&self, state: &Pattern) -> Vec<Point> {
         self.track.points().map(|point| state.labels()[point as usize]).collect()
     }
 
     /// Writes a permutation of the track's points into the sources of the whole puzzle.
-    pub fn embed(&self, local: &[Point], sources: &mut [Point]) {
+    pub(crate) fn embed(&self, local: &[Point], sources: &mut [Point]) {
         let Track { twists, step, zeros, .. } = &self.track;
         let size = twists * step;
         for (slot, &zero) in zeros.iter().enumerate() {
@@ -66,7 +66,7 @@ impl Action {
 }
 
 /// Calls `visit` with the length and the net twist of each cycle of pieces, still pieces too.
-pub fn piece_cycles(sources: &[Point], twists: usize, mut visit: impl FnMut(usize, usize)) {
+pub(crate) fn piece_cycles(sources: &[Point], twists: usize, mut visit: impl FnMut(usize, usize)) {
     let mut seen = vec![false; sources.len() / twists];
     for start in 0..seen.len() {
         let (mut point, mut length) = (start * twists, 0);
@@ -80,7 +80,7 @@ pub fn piece_cycles(sources: &[Point], twists: usize, mut visit: impl FnMut(usiz
 }
 
 /// The sign (1 if odd) and the sum of twists of a permutation of a track's points. Both add up over moves.
-pub fn signature(sources: &[Point], twists: usize) -> (usize, usize) {
+pub(crate) fn signature(sources: &[Point], twists: usize) -> (usize, usize) {
     let (mut sign, mut sum) = (0, 0);
     piece_cycles(sources, twists, |length, twist| (sign, sum) = (sign + length - 1, sum + twist));
     (sign % 2, sum % twists)

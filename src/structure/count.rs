@@ -7,8 +7,8 @@ use num_integer::Integer;
 use num_traits::{One, Zero};
 
 use super::{Part, SEARCH_BUDGET, Structure};
-use crate::control::Budget;
-use crate::puzzle::{Definition, MoveSet};
+use crate::model::{Definition, MoveSet};
+use crate::runtime::{Allowance, Control, Stop};
 
 /// A number that is proven to lie between two bounds, which are nearly always equal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub struct Sizes {
 
 /// A number as a product of small primes and what is left. It prints as `2^27 × 3^14 × 11`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Factors {
+pub(crate) struct Factors {
     /// Each prime with its exponent.
     pub primes: Vec<(u64, u64)>,
     /// 1, or a number with no factor below a million.
@@ -40,6 +40,12 @@ pub struct Factors {
 }
 
 impl Count {
+    /// What is certain of any moves of a puzzle.
+    pub(crate) fn of_assemblies(definition: &Definition) -> Self {
+        let high = product(definition.orbits.iter().map(|orbit| assemblies(orbit.slots, orbit.twists)));
+        Self { low: BigUint::one(), high }
+    }
+
     /// The number, if it is known exactly.
     pub fn exact(&self) -> Option<&BigUint> {
         Some(&self.low).filter(|low| **low == self.high)
@@ -69,23 +75,21 @@ impl fmt::Display for Count {
 
 impl Factors {
     /// Finds the factors below a million.
-    pub fn of(number: &BigUint) -> Self {
+    pub(crate) fn of(number: &BigUint) -> Self {
         let (mut primes, mut rest) = (Vec::new(), number.clone());
         // Past the primes that a group order can have, trial division of a huge number is not worth it.
         let limit = if number.bits() > 2000 { 20_000 } else { 1_000_000 };
-        for candidate in std::iter::once(2).chain((3..limit).step_by(2)) {
+        for candidate in std::iter::once(2u64).chain((3..limit).step_by(2)) {
             if rest < BigUint::from(candidate * candidate) {
                 primes.extend(rest.iter_u64_digits().filter(|&last| last > 1).map(|last| (last, 1)));
                 rest = BigUint::one();
                 break;
             }
             let mut exponent = 0;
-            for step in [u64::MAX.ilog(candidate), 1]
-                .into_iter()
-                .filter(|_| (&rest % candidate).is_zero())
-                .collect::<Vec<u32>>()
-            {
-                let divisor = BigUint::from(candidate.pow(step));
+            // Large powers go first, since each division takes as long as the number is.
+            let steps: &[u32] = if (&rest % candidate).is_zero() { &[1024, 32, 1] } else { &[] };
+            for &step in steps {
+                let divisor = BigUint::from(candidate).pow(step);
                 while let Some((quotient, _)) =
                     Some(rest.div_rem(&divisor)).filter(|(_, remainder)| remainder.is_zero())
                 {
@@ -110,7 +114,7 @@ impl fmt::Display for Factors {
 }
 
 /// Multiplies in pairs, so that large numbers meet only near the end.
-pub fn product(factors: impl IntoIterator<Item = BigUint>) -> BigUint {
+pub(crate) fn product(factors: impl IntoIterator<Item = BigUint>) -> BigUint {
     let mut factors: Vec<BigUint> = factors.into_iter().collect();
     while factors.len() > 1 {
         factors = factors.chunks(2).map(|pair| pair.iter().product()).collect();
@@ -118,7 +122,7 @@ pub fn product(factors: impl IntoIterator<Item = BigUint>) -> BigUint {
     factors.pop().unwrap_or_else(BigUint::one)
 }
 
-pub fn factorial(count: usize) -> BigUint {
+pub(crate) fn factorial(count: usize) -> BigUint {
     // Three factors of at most a million fit a word.
     product(
         (1..=count as u64)
@@ -128,7 +132,7 @@ pub fn factorial(count: usize) -> BigUint {
 }
 
 /// The distinct primes that divide a small number.
-pub fn prime_factors(mut number: usize) -> Vec<usize> {
+pub(crate) fn prime_factors(mut number: usize) -> Vec<usize> {
     let mut primes = Vec::new();
     let mut candidate = 2;
     while candidate * candidate <= number {
@@ -143,7 +147,7 @@ pub fn prime_factors(mut number: usize) -> Vec<usize> {
 }
 
 /// The ways to place and twist labelled pieces.
-pub fn assemblies(slots: usize, twists: usize) -> BigUint {
+pub(crate) fn assemblies(slots: usize, twists: usize) -> BigUint {
     factorial(slots) * BigUint::from(twists).pow(slots as u32)
 }
 
@@ -164,7 +168,7 @@ impl Part {
 
 impl Structure {
     /// The number of elements of the group.
-    pub fn group_order(&self) -> Count {
+    pub(crate) fn group_order(&self) -> Count {
         let chain = self.matcher.chain();
         let giants = self.parts.iter().filter(|part| part.is_giant);
         let order =
@@ -177,7 +181,7 @@ impl Structure {
     }
 
     /// The number of positions that look different, with the puzzle fixed in space.
-    pub fn patterns(&self) -> Count {
+    pub(crate) fn patterns(&self, control: &Control) -> Result<Count, Stop> {
         // The signs and sums that show are counted with the quotient.
         let within = |part: &Part| {
             part.visible_assemblies()
@@ -185,27 +189,25 @@ impl Structure {
         };
         let giants = product(self.parts.iter().filter(|part| part.is_giant).map(within));
         let most = || product(self.parts.iter().map(Part::visible_assemblies));
-        match self
+        let count = match self
             .matcher
             .chain()
             .is_complete()
-            .then(|| self.matcher.count_images(&mut Budget::new(SEARCH_BUDGET)))
+            .then(|| self.matcher.count_images(&mut Allowance::new(SEARCH_BUDGET, control)))
         {
             Some(Ok(images)) => (giants * images).into(),
             Some(Err(bound)) => {
                 Count { low: &giants * self.matcher.least_images(), high: most().min(giants * bound) }
             }
             None => Count { low: giants * self.matcher.least_images(), high: most() },
-        }
+        };
+        control.check().map(|()| count)
     }
 
-    /// All three sizes. `definition` and `moves` are those from which the structure was made.
-    pub fn sizes(&self, definition: &Definition, moves: &MoveSet) -> Sizes {
-        let patterns = self.patterns();
-        Sizes {
-            group_order: self.group_order(),
-            positions: self.positions(definition, moves, &patterns),
-            patterns,
-        }
+    /// All three sizes. The structure is that of `moves`.
+    pub(crate) fn sizes(&self, moves: &MoveSet, control: &Control) -> Result<Sizes, Stop> {
+        let patterns = self.patterns(control)?;
+        let positions = self.positions(moves, &patterns, control);
+        control.check().map(|()| Sizes { group_order: self.group_order(), positions, patterns })
     }
 }

@@ -6,10 +6,10 @@ use super::count::factorial;
 use super::laws::{Law, Term};
 use super::lift::Obstacle;
 use super::{CHAIN_BUDGET, Part, SEARCH_BUDGET, Structure, signature};
-use crate::chain::Matcher;
-use crate::control::Budget;
-use crate::perm::{Point, Transform};
-use crate::puzzle::{Definition, State};
+use crate::model::{Definition, Pattern};
+use crate::perm::Matcher;
+use crate::perm::{Permutation, Point};
+use crate::runtime::{Allowance, Control, Stop};
 use crate::text::sentence_list;
 
 /// Twisting one piece by hand is tried in no more slots of a track than this.
@@ -38,10 +38,6 @@ pub enum Unreachable {
         "this position cannot be reached with these moves: they can bring each of {pieces} home, but not with all the others right; check those pieces, or use more moves"
     )]
     Tangled { pieces: String },
-    #[error("whether this position can be reached could not be decided within the budget of work")]
-    Undecided,
-    #[error("this position belongs to another puzzle")]
-    OtherPuzzle,
 }
 
 fn slot_name(definition: &Definition, point: Point) -> String {
@@ -57,29 +53,33 @@ impl Part {
 
 impl Structure {
     /// How badly a position fails. Among the ways to hold a puzzle, the least is the one to explain.
-    pub(super) fn severity(&self, start: &State) -> (usize, usize) {
+    pub(crate) fn severity(&self, start: &Pattern) -> (usize, usize) {
         let broken = self.arrangements(start).map_or(usize::MAX, |found| self.broken_laws(&found).len());
         (broken, start.differences(&self.target))
     }
 
-    pub(super) fn diagnose(&self, definition: &Definition, start: &State) -> Unreachable {
+    pub(crate) fn diagnose(
+        &self,
+        definition: &Definition,
+        start: &Pattern,
+        control: &Control,
+    ) -> Result<Unreachable, Stop> {
         let arrangements = match self.arrangements(start) {
             Ok(arrangements) => arrangements,
             Err(Obstacle::Stranded(point)) => {
-                return Unreachable::Stranded { slot: slot_name(definition, point) };
+                return Ok(Unreachable::Stranded { slot: slot_name(definition, point) });
             }
-            Err(_) => return Unreachable::Undecided,
+            Err(obstacle) => return Err(obstacle.into_stop()),
         };
         if let Some(law) = self.broken_laws(&arrangements).first() {
-            return self.explain_law(definition, law, &arrangements);
+            return Ok(self.explain_law(definition, law, &arrangements));
         }
         let tied = || (0..self.parts.len()).filter(|&part| !self.parts[part].is_giant);
-        let out_of_order = tied().find_map(|part| self.out_of_order(definition, part, &arrangements[part]));
-        out_of_order.or_else(|| self.one_twist(definition, start, &arrangements)).unwrap_or_else(|| {
-            Unreachable::Tangled {
-                pieces: sentence_list(tied().map(|part| self.track_name(definition, part))),
-            }
-        })
+        let out_of_order =
+            tied().find_map(|part| self.out_of_order(definition, part, &arrangements[part], control));
+        let fault = out_of_order.or_else(|| self.one_twist(definition, start, &arrangements, control));
+        let pieces = sentence_list(tied().map(|part| self.track_name(definition, part)));
+        control.check().map(|()| fault.unwrap_or(Unreachable::Tangled { pieces }))
     }
 
     fn broken_laws(&self, arrangements: &[Vec<Point>]) -> Vec<Law> {
@@ -122,20 +122,30 @@ impl Structure {
     }
 
     /// The fault of a track whose pieces all differ and cannot get to their places, whatever else happens.
-    fn out_of_order(&self, definition: &Definition, index: usize, local: &[Point]) -> Option<Unreachable> {
+    fn out_of_order(
+        &self,
+        definition: &Definition,
+        index: usize,
+        local: &[Point],
+        control: &Control,
+    ) -> Option<Unreachable> {
         let part = Some(&self.parts[index]).filter(|part| part.hidden.twins.is_none())?;
         let track = &part.action.track;
         let of_slots = |sources: &[Point]| {
             let slots = sources.iter().step_by(track.twists).map(|source| source / track.twists as Point);
-            Transform::trusted(slots.collect())
+            Permutation::trusted(slots.collect())
         };
-        let moves: Vec<Transform> =
+        let moves: Vec<Permutation> =
             part.action.moves.iter().map(|(_, turn)| of_slots(turn.sources())).collect();
-        let matcher =
-            Matcher::new(&moves, (0..track.slots() as Point).collect(), &mut Budget::new(CHAIN_BUDGET));
+        let matcher = Matcher::new(
+            &moves,
+            (0..track.slots() as Point).collect(),
+            &mut Allowance::new(CHAIN_BUDGET, control),
+        )
+        .ok()?;
         let needed = of_slots(local).inverse();
         let is_out = matcher.chain().is_complete()
-            && matcher.find(needed.sources(), &mut Budget::new(SEARCH_BUDGET)) == Ok(None);
+            && matcher.find(needed.sources(), &mut Allowance::new(SEARCH_BUDGET, control)) == Ok(None);
         is_out.then(|| Unreachable::OutOfOrder {
             pieces: self.track_name(definition, index),
             reached: matcher.chain().order(),
@@ -147,8 +157,9 @@ impl Structure {
     fn one_twist(
         &self,
         definition: &Definition,
-        start: &State,
+        start: &Pattern,
         arrangements: &[Vec<Point>],
+        control: &Control,
     ) -> Option<Unreachable> {
         let mut candidates: Vec<(bool, &Part, usize)> = Vec::new();
         for (part, local) in self.parts.iter().zip(arrangements).filter(|(part, _)| !part.is_giant) {
@@ -165,7 +176,7 @@ impl Structure {
             let first = orbit.slot_start(track.zeros[slot]) as usize;
             (1..track.twists).any(|_| {
                 state.labels_mut()[first..first + orbit.twists].rotate_left(track.step);
-                self.lift(&state).is_ok()
+                self.lift(&state, control).is_ok()
             })
         };
         let (_, part, slot) = candidates.into_iter().find(|&(_, part, slot)| mends(part, slot))?;

@@ -4,11 +4,11 @@ use num_bigint::BigUint;
 
 use super::count::{assemblies, product};
 use super::{Part, Structure};
-use crate::puzzle::Definition;
+use crate::model::Definition;
 
 /// Why a group has its order.
 #[derive(Clone, Debug)]
-pub struct Explanation {
+pub(crate) struct Explanation {
     /// The sets of pieces that the moves mix.
     pub tracks: Vec<TrackFactor>,
     /// Each law in words, with the factor by which it divides the product of the tracks' ways.
@@ -21,7 +21,7 @@ pub struct Explanation {
 
 /// One set of pieces that the moves mix.
 #[derive(Clone, Debug)]
-pub struct TrackFactor {
+pub(crate) struct TrackFactor {
     /// Its name, in words.
     pub name: String,
     /// The number of pieces.
@@ -38,7 +38,7 @@ pub struct TrackFactor {
 
 impl Structure {
     /// Accounts for the group order. `definition` is that from which the structure was made.
-    pub fn explain(&self, definition: &Definition) -> Explanation {
+    pub(crate) fn explain(&self, definition: &Definition) -> Explanation {
         let factor = |(index, part): (usize, &Part)| TrackFactor {
             name: self.track_name(definition, index),
             pieces: part.action.track.slots(),

@@ -1,15 +1,15 @@
 //! Proving that tracks are giant and independent. Chance only finds witnesses: a miss costs time.
 
+use crate::runtime::parallel::*;
 use num_traits::Zero;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::action::{Action, piece_cycles};
 use super::count::{factorial, prime_factors};
-use crate::chain::Chain;
-use crate::control::Budget;
-use crate::perm::Transform;
+use crate::perm::Chain;
+use crate::perm::Permutation;
+use crate::runtime::{Allowance, Control, Stop, apart};
 
 /// Below this, no prime lies between half the slots and three less than all.
 const FEWEST_SLOTS: usize = 8;
@@ -29,22 +29,22 @@ struct Evidence {
 }
 
 /// For each track, whether the group holds its even permutations and zero-sum twists with all else still.
-pub fn certify(actions: &[Action], moves: usize) -> Vec<bool> {
+pub(crate) fn certify(actions: &[Action], moves: usize, control: &Control) -> Result<Vec<bool>, Stop> {
     let coins: Vec<u64> = (0..(MOST_TRIED + moves) as u64).map(|seed| xxh3_64(&seed.to_le_bytes())).collect();
     let examine = |action: &Action| {
-        if action.track.slots() < FEWEST_SLOTS { Evidence::default() } else { examine(action, &coins) }
+        control.check()?;
+        Ok(if action.track.slots() < FEWEST_SLOTS { Evidence::default() } else { examine(action, &coins) })
     };
     // Starting threads costs as much as a hundred tracks.
-    let evidence: Vec<Evidence> = if actions.len() > 200 {
-        actions.par_iter().map(examine).collect()
+    let evidence: Result<Vec<Evidence>, Stop> = if actions.len() > 200 {
+        apart(|| actions.par_iter().map(examine).collect())
     } else {
         actions.iter().map(examine).collect()
     };
-    let mut alike: FxHashMap<u64, usize> = FxHashMap::default();
-    evidence
-        .iter()
-        .filter(|found| found.is_alternating)
-        .for_each(|found| *alike.entry(found.fingerprint).or_default() += 1);
+    let (evidence, mut alike) = (evidence?, FxHashMap::<u64, usize>::default());
+    for found in evidence.iter().filter(|found| found.is_alternating) {
+        *alike.entry(found.fingerprint).or_default() += 1;
+    }
     let mut giants: Vec<bool> = evidence
         .iter()
         .map(|found| {
@@ -60,30 +60,28 @@ pub fn certify(actions: &[Action], moves: usize) -> Vec<bool> {
         if unknown.track.slots() < FEWEST_SLOTS || suspects.peek().is_none() {
             continue;
         }
-        let generators: Vec<Transform> = unknown.moves.iter().map(|(_, local)| local.clone()).collect();
+        let generators: Vec<Permutation> = unknown.moves.iter().map(|(_, local)| local.clone()).collect();
         let chain = Chain::within(
             (0..unknown.points() as u32).collect(),
             &generators,
-            &mut Budget::new(super::CHAIN_BUDGET / 20),
-        );
+            &mut Allowance::new(super::CHAIN_BUDGET / 20, control),
+        )?;
         let order = chain.order();
         let may_follow = |&index: &usize| {
             !chain.is_complete() || (&order % (factorial(actions[index].track.slots()) / 2u32)).is_zero()
         };
-        suspects
-            .filter(may_follow)
-            .collect::<Vec<usize>>()
-            .into_iter()
-            .for_each(|index| giants[index] = false);
+        for index in suspects.filter(may_follow).collect::<Vec<usize>>() {
+            giants[index] = false;
+        }
     }
-    giants
+    Ok(giants)
 }
 
 /// Looks at a run of random elements. Every track sees the same elements.
 fn examine(action: &Action, coins: &[u64]) -> Evidence {
     let (slots, twists) = (action.track.slots(), action.track.twists);
     let mut evidence = Evidence { unproven_primes: prime_factors(twists), ..Evidence::default() };
-    let mut pool = vec![Transform::identity(action.points()); 4];
+    let mut pool = vec![Permutation::identity(action.points()); 4];
     let mut cycles: Vec<(usize, usize)> = Vec::new();
     for round in 0..MOST_TRIED {
         let is_proven = evidence.is_alternating && evidence.unproven_primes.is_empty();

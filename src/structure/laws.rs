@@ -2,18 +2,18 @@
 
 use super::count::prime_factors;
 use super::{Part, Structure, signature};
-use crate::puzzle::{Definition, PieceKind};
+use crate::model::{Definition, PieceKind};
 use crate::text::sentence_list;
 
 /// A weighted sum that is zero, modulo `modulus`, for every element of the group.
 #[derive(Clone, Debug)]
-pub struct Law {
+pub(crate) struct Law {
     pub modulus: usize,
     pub terms: Vec<Term>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Term {
+pub(crate) struct Term {
     pub part: usize,
     /// Whether this is the track's twist sum, or else its sign.
     pub is_twist: bool,

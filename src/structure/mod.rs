@@ -13,21 +13,20 @@ mod giants;
 mod laws;
 mod lift;
 mod positions;
-mod problem;
 mod sequences;
 
 pub(crate) use action::{Action, piece_cycles, signature};
-pub use count::{Count, Factors, Sizes};
+pub(crate) use count::Factors;
+pub use count::{Count, Sizes};
 pub use diagnosis::Unreachable;
-pub use explain::{Explanation, TrackFactor};
-pub use problem::Problem;
-pub(crate) use problem::Route;
-pub use sequences::{CanonicalSequences, canonical_sequences};
+pub(crate) use explain::{Explanation, TrackFactor};
+pub(crate) use lift::Obstacle;
+pub(crate) use sequences::canonical_sequences;
 
-use crate::chain::Matcher;
-use crate::control::Budget;
-use crate::perm::{Point, Transform};
-use crate::puzzle::{Definition, MoveSet, State};
+use crate::model::{MoveSet, Pattern};
+use crate::perm::Matcher;
+use crate::perm::{Permutation, Point};
+use crate::runtime::{Allowance, Control, Grant, Stop};
 use lift::Hidden;
 
 /// The work allowed for one stabiliser chain: some tens of seconds.
@@ -35,17 +34,21 @@ const CHAIN_BUDGET: u64 = 20_000_000_000;
 /// The work allowed for one backtrack search: some seconds.
 const SEARCH_BUDGET: u64 = 1_000_000_000;
 
+/// What the tracks take for each sticker: their points, their labels and their actions.
+const BYTES_PER_POINT: usize = 96;
+
 /// The group of some moves, seen through one target position.
-#[derive(Clone, Debug)]
-pub struct Structure {
+#[derive(Debug)]
+pub(crate) struct Structure {
     /// The tracks that move.
     pub(crate) parts: Vec<Part>,
     /// One point of each piece that does not.
     still: Vec<Point>,
-    pub(crate) target: State,
+    pub(crate) target: Pattern,
     /// What each move does to the quotient's points.
-    pub(crate) quotient_moves: Vec<Transform>,
+    pub(crate) quotient_moves: Vec<Permutation>,
     pub(crate) matcher: Matcher,
+    _grant: Grant,
 }
 
 /// One track's share of the group.
@@ -62,13 +65,13 @@ pub(crate) struct Part {
 }
 
 impl Part {
-    pub fn quotient_points(&self) -> std::ops::Range<usize> {
+    pub(crate) fn quotient_points(&self) -> std::ops::Range<usize> {
         let track = &self.action.track;
         self.offset..self.offset + if self.is_giant { 2 + track.twists } else { track.slots() * track.twists }
     }
 
     /// Writes the image of a permutation of the track's points into the quotient's sources.
-    pub fn project(&self, local: &[Point], quotient: &mut [Point]) {
+    pub(crate) fn project(&self, local: &[Point], quotient: &mut [Point]) {
         let (first, sources) = (self.offset as Point, &mut quotient[self.quotient_points()]);
         if self.is_giant {
             let twists = self.action.track.twists;
@@ -83,32 +86,36 @@ impl Part {
 }
 
 impl Structure {
-    /// Analyses the group of `moves`, with pieces told apart as far as the solved state does.
-    pub fn new(definition: &Definition, moves: &MoveSet) -> Self {
-        Self::aimed_at(definition, moves, definition.solved().clone())
-    }
-
-    pub(crate) fn aimed_at(definition: &Definition, moves: &MoveSet, target: State) -> Self {
-        let (actions, still) = Action::of_tracks(definition, moves);
-        let giants = giants::certify(&actions, moves.len());
-        Self::of_parts(actions.into_iter().zip(giants), still, target, moves.len())
+    /// Analyses the group of `moves`, with pieces told apart as far as `target` does.
+    pub(crate) fn new(moves: &MoveSet, target: Pattern, control: &Control) -> Result<Self, Stop> {
+        let grant = control.grant(BYTES_PER_POINT * target.labels().len())?;
+        let (actions, still) = Action::of_tracks(moves.definition(), moves);
+        let giants = giants::certify(&actions, moves.len(), control)?;
+        Self::of_parts(actions.into_iter().zip(giants), still, target, moves.len(), grant, control)
     }
 
     /// The same group, with other tracks taken as giant. The caller has proven that they are.
-    pub(crate) fn with_giants(&self, giants: &[bool]) -> Self {
-        if self.parts.iter().map(|part| &part.is_giant).eq(giants) {
-            return self.clone();
-        }
+    pub(crate) fn with_giants(&self, giants: &[bool], control: &Control) -> Result<Self, Stop> {
         let parts = self.parts.iter().zip(giants).map(|(part, &is_giant)| (part.action.clone(), is_giant));
-        Self::of_parts(parts, self.still.clone(), self.target.clone(), self.quotient_moves.len())
+        let grant = control.grant(BYTES_PER_POINT * self.target.labels().len())?;
+        Self::of_parts(
+            parts,
+            self.still.clone(),
+            self.target.clone(),
+            self.quotient_moves.len(),
+            grant,
+            control,
+        )
     }
 
     fn of_parts(
         actions: impl Iterator<Item = (Action, bool)>,
         still: Vec<Point>,
-        target: State,
+        target: Pattern,
         moves: usize,
-    ) -> Self {
+        mut grant: Grant,
+        control: &Control,
+    ) -> Result<Self, Stop> {
         let (mut parts, mut colours) = (Vec::new(), Vec::new());
         for (action, is_giant) in actions {
             let labels = action.labels(&target);
@@ -121,13 +128,16 @@ impl Structure {
             }
             parts.push(part);
         }
-        let mut quotient_moves = vec![Transform::identity(colours.len()); moves];
+        grant.resize(
+            grant.bytes().saturating_add((size_of::<Point>() * colours.len()).saturating_mul(moves)),
+        )?;
+        let mut quotient_moves = vec![Permutation::identity(colours.len()); moves];
         for part in &parts {
             for (index, local) in &part.action.moves {
                 part.project(local.sources(), quotient_moves[*index].sources_mut());
             }
         }
-        let matcher = Matcher::new(&quotient_moves, colours, &mut Budget::new(CHAIN_BUDGET));
-        Self { parts, still, target, quotient_moves, matcher }
+        let matcher = Matcher::new(&quotient_moves, colours, &mut Allowance::new(CHAIN_BUDGET, control))?;
+        Ok(Self { parts, still, target, quotient_moves, matcher, _grant: grant })
     }
 }

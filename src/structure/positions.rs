@@ -3,14 +3,14 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Zero};
-use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::count::{factorial, product};
 use super::lift::Obstacle;
 use super::{Count, Structure};
-use crate::perm::{Point, Transform};
-use crate::puzzle::{Definition, MoveSet, State, Symmetry};
+use crate::model::{Definition, Move, MoveSet, Pattern, Symmetry};
+use crate::perm::{Effects, Permutation, Point, connected};
+use crate::runtime::Control;
 
 /// The most labels that are held in order to count positions one by one.
 const MOST_LISTED: usize = 100_000_000;
@@ -24,7 +24,8 @@ struct Components {
 }
 
 impl Structure {
-    pub(super) fn positions(&self, definition: &Definition, moves: &MoveSet, patterns: &Count) -> Count {
+    pub(super) fn positions(&self, moves: &MoveSet, patterns: &Count, control: &Control) -> Count {
+        let definition = moves.definition();
         let components = Components::new(definition, moves);
         let mut holders = vec![0u32; definition.points()];
         components
@@ -44,9 +45,9 @@ impl Structure {
         let listed = |rotations: &[&Symmetry]| {
             let is_small = patterns.high
                 <= BigUint::from(MOST_LISTED / (definition.points() + 20) / rotations.len().div_ceil(8));
-            is_small.then(|| count_one_by_one(definition, moves, rotations))
+            is_small.then(|| count_one_by_one(moves, rotations, control)).flatten()
         };
-        let Some(frames) = self.frames(moves, &candidates) else {
+        let Some(frames) = self.frames(moves, &candidates, control) else {
             let bounds = || Count {
                 low: patterns.low.div_ceil(&(candidates.len() + 1).into()),
                 high: patterns.high.clone(),
@@ -59,7 +60,7 @@ impl Structure {
         let high = (&patterns.high + &symmetric) / &order;
         // `symmetric` counts colourings, which are all patterns only if no law binds them.
         let is_free =
-            || patterns.low == components.colourings_kept_by(&Transform::identity(definition.points()));
+            || patterns.low == components.colourings_kept_by(&Permutation::identity(definition.points()));
         if patterns.exact().is_some() && (symmetric.is_zero() || is_free()) {
             return high.into();
         }
@@ -70,13 +71,18 @@ impl Structure {
     }
 
     /// The candidates that take every reachable pattern to another. `None` if one may take only some.
-    fn frames<'a>(&self, moves: &MoveSet, candidates: &[&'a Symmetry]) -> Option<Vec<&'a Symmetry>> {
+    fn frames<'a>(
+        &self,
+        moves: &MoveSet,
+        candidates: &[&'a Symmetry],
+        control: &Control,
+    ) -> Option<Vec<&'a Symmetry>> {
         // Products of rotations that normalise the group do so too. They are known by their faces.
         let mut normalising: Vec<Vec<u8>> = Vec::new();
-        let mut frames = Vec::new();
+        let (mut frames, effects) = (Vec::new(), Effects::of(moves.iter().map(Move::cycles)));
         for &rotation in candidates {
             if !normalising.contains(&rotation.faces) {
-                self.is_normalised_by(moves, &rotation.points).then_some(())?;
+                self.is_normalised_by(moves, &effects, &rotation.points).then_some(())?;
                 normalising.push(rotation.faces.clone());
                 let mut next = 0;
                 while let Some(one) = normalising.get(next).cloned() {
@@ -93,44 +99,35 @@ impl Structure {
                     next += 1;
                 }
             }
-            match self.lift(&self.target.then(&rotation.points)) {
+            match self.lift(&self.target.then(&rotation.points), control) {
                 Ok(_) => frames.push(rotation),
-                Err(Obstacle::Undecided) => return None,
+                Err(Obstacle::Stopped(_)) => return None,
                 Err(_) => {}
             }
         }
         Some(frames)
     }
 
-    fn is_normalised_by(&self, moves: &MoveSet, rotation: &Transform) -> bool {
-        let image = |point: Point| rotation.sources()[point as usize];
-        let least_arrow = |arrows: &mut dyn Iterator<Item = (Point, Point)>| {
-            arrows.map(|(from, to)| (from.min(to), from.max(to))).min()
+    fn is_normalised_by(&self, moves: &MoveSet, effects: &Effects, rotation: &Permutation) -> bool {
+        let is_member = |turn: &Move| {
+            let effect = turn.cycles().to_permutation(rotation.sources().len());
+            self.contains(&rotation.then(&effect).then(&rotation.inverse())) == Some(true)
         };
-        let keys: Vec<_> = moves.iter().map(|turn| least_arrow(&mut turn.cycles().arrows())).collect();
-        let mut conjugate = Transform::identity(rotation.sources().len());
-        moves.iter().all(|turn| {
-            let arrows = || turn.cycles().arrows().map(|(from, to)| (image(from), image(to)));
-            arrows().for_each(|(from, to)| conjugate.sources_mut()[to as usize] = from);
-            // Usually it is another move or its inverse, and no test of membership is needed.
-            let (key, sources) = (least_arrow(&mut arrows()), conjugate.sources());
-            let is_move = moves.iter().zip(&keys).filter(|(_, known)| **known == key).any(|(other, _)| {
-                let cycles = other.cycles();
-                cycles.support().len() == turn.cycles().support().len()
-                    && (cycles.arrows().all(|(from, to)| sources[to as usize] == from)
-                        || cycles.arrows().all(|(from, to)| sources[from as usize] == to))
-            });
-            let is_member = is_move || self.contains(&conjugate) == Some(true);
-            arrows().for_each(|(_, to)| conjugate.sources_mut()[to as usize] = to);
-            is_member
-        })
+        // Usually a rotated move is another move, and no test of membership is needed.
+        moves.iter().all(|turn| effects.has_rotated(turn.cycles(), rotation) || is_member(turn))
     }
 }
 
-fn count_one_by_one(definition: &Definition, moves: &MoveSet, rotations: &[&Symmetry]) -> Count {
-    let mut seen: FxHashSet<State> = [definition.solved().clone()].into_iter().collect();
-    let mut pending = vec![definition.solved().clone()];
+/// `None` if it is stopped, or the patterns do not fit in memory.
+fn count_one_by_one(moves: &MoveSet, rotations: &[&Symmetry], control: &Control) -> Option<Count> {
+    let (solved, mut grant) = (moves.definition().solved(), control.grant(0).ok()?);
+    let mut seen: FxHashSet<Pattern> = [solved.clone()].into_iter().collect();
+    let mut pending = vec![solved.clone()];
     while let Some(state) = pending.pop() {
+        control
+            .check()
+            .and_then(|()| grant.resize((seen.len() + pending.len()) * (size_of_val(solved.labels()) + 80)))
+            .ok()?;
         for turn in moves.iter() {
             let mut next = state.clone();
             next.apply(turn.cycles(), 1);
@@ -140,25 +137,22 @@ fn count_one_by_one(definition: &Definition, moves: &MoveSet, rotations: &[&Symm
             }
         }
     }
-    let is_least = |state: &&State| {
+    let is_least = |state: &&Pattern| {
         !rotations
             .iter()
             .map(|rotation| state.then(&rotation.points))
             .any(|other| other.labels() < state.labels() && seen.contains(&other))
     };
-    BigUint::from(seen.iter().filter(is_least).count()).into()
+    let least = seen.iter().take_while(|_| control.check().is_ok()).filter(is_least);
+    Some(BigUint::from(least.count()).into())
 }
 
 impl Components {
     fn new(definition: &Definition, moves: &MoveSet) -> Self {
-        let mut joined = UnionFind::<Point>::new(definition.points());
-        moves
-            .iter()
-            .flat_map(|turn| turn.cycles().arrows())
-            .for_each(|(from, to)| _ = joined.union(from, to));
+        let roots = connected(definition.points(), moves.iter().flat_map(|turn| turn.cycles().arrows()));
         let mut index_of = vec![None; definition.points()];
         let mut components = Self { of_point: Vec::new(), points: Vec::new(), labels: Vec::new() };
-        for (root, point) in joined.into_labeling().into_iter().zip(0..) {
+        for (root, point) in roots.into_iter().zip(0..) {
             let index = *index_of[root as usize].get_or_insert(components.points.len());
             components.points.resize(components.points.len().max(index + 1), Vec::new());
             components.points[index].push(point);
@@ -176,7 +170,7 @@ impl Components {
     /// False if the rotation surely takes no reachable pattern to another.
     ///
     /// `holders` says in how many components each label occurs.
-    fn allow(&self, rotation: &Transform, holders: &[u32]) -> bool {
+    fn allow(&self, rotation: &Permutation, holders: &[u32]) -> bool {
         let source = |point: Point| self.of_point[rotation.sources()[point as usize] as usize];
         self.points.iter().zip(&self.labels).enumerate().all(|(index, (points, labels))| {
             if points.iter().any(|&point| source(point) == index) {
@@ -191,7 +185,7 @@ impl Components {
     }
 
     /// The ways to spread each component's labels over it that a rotation, which permutes components, leaves alone.
-    fn colourings_kept_by(&self, rotation: &Transform) -> BigUint {
+    fn colourings_kept_by(&self, rotation: &Permutation) -> BigUint {
         let mut seen = vec![false; self.of_point.len()];
         let mut counts = Vec::new();
         for (index, points) in self.points.iter().enumerate() {

@@ -9,15 +9,15 @@ use petgraph::graph::UnGraph;
 use petgraph::visit::{Dfs, NodeFiltered, Walker};
 use rustc_hash::FxHashMap;
 
-use crate::control::{Budget, Stop};
-use crate::puzzle::{Definition, Metric, MoveSet, commuting_pairs};
+use crate::model::{Metric, MoveSet};
+use crate::runtime::{Allowance, Control, Stop};
 
 /// The ratio of successive counts has settled by this length.
 const SETTLED: usize = 40;
 
 /// The number of canonical sequences of each length.
 #[derive(Clone, Debug, PartialEq)]
-pub struct CanonicalSequences {
+pub(crate) struct CanonicalSequences {
     /// From length 0.
     pub counts: Vec<BigUint>,
     /// The factor by which the count grows with each further move.
@@ -42,15 +42,15 @@ fn reciprocal(series: &Series) -> Series {
 }
 
 /// Counts the canonical sequences up to `max_length`. Rotations that are not moves are ignored.
-pub fn canonical_sequences(
-    definition: &Definition,
+pub(crate) fn canonical_sequences(
     moves: &MoveSet,
     metric: Metric,
     max_length: usize,
+    control: &Control,
 ) -> Result<CanonicalSequences, Stop> {
     let one: Series = (0..=max_length.max(SETTLED)).map(|degree| u8::from(degree == 0).into()).collect();
     // Moves that commute with just the same moves, such as those of one axis, are taken as one.
-    let commuting = commuting_pairs(definition, moves);
+    let commuting: Vec<&[bool]> = (0..moves.len()).map(|index| moves.commuting_with(index)).collect();
     let mut class_of: FxHashMap<&[bool], usize> = FxHashMap::default();
     let mut classes: Vec<(usize, Series)> = Vec::new();
     for (index, turn) in moves.iter().enumerate() {
@@ -59,7 +59,7 @@ pub fn canonical_sequences(
             let length = if metric == Metric::Half { 1 } else { power.min(turn.order() - power) };
             growth.get_mut(length).into_iter().for_each(|count| *count += 1);
         }
-        match *class_of.entry(&commuting[index]).or_insert(classes.len()) {
+        match *class_of.entry(commuting[index]).or_insert(classes.len()) {
             class if class == classes.len() => classes.push((index, growth)),
             class => classes[class].1 = times(&growth, &classes[class].1),
         }
@@ -74,7 +74,7 @@ pub fn canonical_sequences(
             .for_each(|other| _ = clashes.add_edge(node, (other as u32).into(), ()));
     }
     let mut sums = Sums {
-        budget: Budget::new(200_000_000 / (one.len() * one.len()) as u64),
+        allowance: Allowance::new(200_000_000 / (one.len() * one.len()) as u64, control),
         clashes,
         one,
         known: FxHashMap::default(),
@@ -89,15 +89,15 @@ pub fn canonical_sequences(
     Ok(CanonicalSequences { counts, branching_factor: (ratio.unwrap_or(0.0) / 2f64.powi(64)).sqrt() })
 }
 
-struct Sums {
+struct Sums<'a> {
     /// An edge joins two classes of moves that do not commute.
     clashes: UnGraph<Series, ()>,
     one: Series,
     known: FxHashMap<Vec<bool>, Series>,
-    budget: Budget,
+    allowance: Allowance<'a>,
 }
 
-impl Sums {
+impl Sums<'_> {
     /// The sum of the products of weights, over the sets of `present` classes with no clash.
     fn over(&mut self, present: Vec<bool>, depth: usize) -> Result<Series, Stop> {
         let Some(first) = self.clashes.node_indices().find(|node| present[node.index()]) else {
@@ -107,7 +107,7 @@ impl Sums {
             return Ok(known.clone());
         }
         // The stack is finite too.
-        self.budget.spend(if depth < 1000 { 1 } else { usize::MAX })?;
+        self.allowance.spend(if depth < 1000 { 1 } else { usize::MAX })?;
         let subgraph = NodeFiltered::from_fn(&self.clashes, |node| present[node.index()]);
         let mut connected = vec![false; present.len()];
         Dfs::new(&subgraph, first).iter(&subgraph).for_each(|node| connected[node.index()] = true);

@@ -3,17 +3,19 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::Refusal;
+use super::ApiError;
 use super::frame::Position;
-use super::shelf::{Choice, Entry, Shelf};
+use super::puzzle_cache::OpenPuzzle;
 use crate::catalog::ExportFormat;
-use crate::control::{Control, Stop};
 use crate::error::Error;
-use crate::puzzle::{Alg, Metric};
+use crate::model::Metric;
+use crate::puzzle::Alg;
 use crate::render::{Artist, PictureOptions, View};
-use crate::report::{CanonReport, SizesReport, SolutionReport};
-use crate::solve::random_moves;
+use crate::report::Report;
+use crate::runtime::{Control, Random};
+use crate::solve::algs::random_moves;
 
 /// The scramble of a uniformly random position of a larger puzzle is slow to find, and too long to use.
 const MAX_SCRAMBLED_STICKERS: usize = 400;
@@ -21,7 +23,7 @@ const SCRAMBLE_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Deserialize)]
 #[serde(tag = "name", rename_all = "lowercase")]
-pub enum Action {
+pub(crate) enum Button {
     Ksolve,
     KPuzzle,
     Gap,
@@ -33,31 +35,34 @@ pub enum Action {
 
 /// Text to copy or download.
 #[derive(Serialize)]
-pub struct Document {
+pub(crate) struct Document {
     text: String,
     extension: &'static str,
 }
 
 /// If it is cancelled, the best solution that there is by then.
-pub fn solve(
-    shelf: &Shelf,
-    choice: &Choice,
+pub(crate) fn solve(
+    entry: &OpenPuzzle,
     position: &Position,
     optimal: bool,
     control: &Control,
-) -> Result<SolutionReport, Refusal> {
-    let entry = shelf.get(choice)?;
+) -> Result<Value, ApiError> {
     let state = position.end(&entry.puzzle)?;
-    let solution = if optimal {
-        shelf.optimal_solver(&entry).solve(&state, control)?.solution.ok_or(Error::from(Stop::OutOfBudget))?
-    } else {
-        entry.solver().solve(&state, control)?
+    let solution = match optimal {
+        // Its tables may fill the memory, so they are not kept; the slow ones are cached.
+        true => entry.puzzle.optimal_solver(entry.options.clone()).solve(&state, control)?.into_solution()?,
+        false => entry.solver().solve(&state, control)?,
     };
-    Ok(SolutionReport::from(&solution))
+    Ok(Report::solution(&solution).json())
 }
 
-impl Action {
-    pub fn run(&self, entry: &Entry, position: &Position, control: &Control) -> Result<Document, Refusal> {
+impl Button {
+    pub(crate) fn run(
+        &self,
+        entry: &OpenPuzzle,
+        position: &Position,
+        control: &Control,
+    ) -> Result<Document, ApiError> {
         let puzzle = &entry.puzzle;
         let export = |format| puzzle.export(format, puzzle.solved());
         let (text, extension) = match *self {
@@ -72,28 +77,26 @@ impl Action {
                 (Artist::new(puzzle, &look)?.svg(&position.end(puzzle)?, &Alg::default())?, "svg")
             }
             Self::Scramble { seed } => (scramble(entry, seed, control)?, "txt"),
-            Self::Sizes => (SizesReport::new(puzzle, true).to_string(), "txt"),
-            Self::Canon => {
-                (CanonReport::new(puzzle, Metric::Half, CanonReport::USUAL_LENGTH)?.to_string(), "txt")
-            }
+            Self::Sizes => (Report::sizes(puzzle, true, control)?.to_string(), "txt"),
+            Self::Canon => (Report::canon(puzzle, Metric::Half, None, control)?.to_string(), "txt"),
         };
         Ok(Document { text, extension })
     }
 }
 
 /// Moves that make a uniformly random position, or failing that, random moves under a comment that says so.
-fn scramble(entry: &Entry, seed: u64, control: &Control) -> Result<String, Error> {
+fn scramble(entry: &OpenPuzzle, seed: u64, control: &Control) -> Result<String, Error> {
     let (puzzle, moves) = (&entry.puzzle, entry.puzzle.moves());
     if puzzle.definition().points() <= MAX_SCRAMBLED_STICKERS {
         // On a tiny puzzle the solved position comes up often, and would look like a fault.
         let mut positions = (0..20).map_while(|index| puzzle.random_position(seed, index).ok());
-        let state = positions.find(|state| !entry.problem.goal().is_met(state));
+        let state = positions.find(|state| entry.problem.goal().is_met(state) == Ok(false));
         let timed = control.with_time_limit(SCRAMBLE_TIME);
         if let Some(Ok(found)) = state.map(|state| entry.solver().scramble(&state, &timed)) {
             return Ok(found.to_string());
         }
     }
     control.check()?;
-    let steps = random_moves(puzzle.definition(), moves, 8 * moves.len(), seed, 0);
+    let steps = random_moves(moves, 8 * moves.len(), &mut Random::new(seed));
     Ok(format!("// {} random moves, not a uniformly random position\n{}", steps.len(), moves.write(&steps)))
 }

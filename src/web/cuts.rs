@@ -4,14 +4,14 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::Refusal;
-use crate::catalog::Puzzle;
+use super::ApiError;
 use crate::error::{Cause, Error};
 use crate::geometry::{Cut, CutKind, Shape, critical_depths};
+use crate::puzzle::Puzzle;
 
 /// One cut, and the depths that it may have.
 #[derive(Serialize)]
-pub struct Slider {
+pub(crate) struct Slider {
     kind: &'static str,
     depth: f64,
     low: f64,
@@ -21,7 +21,7 @@ pub struct Slider {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Change {
+pub(crate) enum Change {
     /// The cut catches on a critical depth that is within `reach`, as a part of the slider's length.
     Move {
         cut: usize,
@@ -34,14 +34,13 @@ pub enum Change {
 }
 
 impl Slider {
-    pub fn new(shape: Shape, cut: &Cut) -> Self {
+    pub(crate) fn new(shape: Shape, cut: &Cut) -> Self {
         static CRITICAL: [[OnceLock<Vec<f64>>; 3]; 5] = [const { [const { OnceLock::new() }; 3] }; 5];
         let critical =
             CRITICAL[shape as usize][cut.kind as usize].get_or_init(|| critical_depths(shape, cut.kind));
         let (low, high) = shape.depth_range(cut.kind);
-        // Where both ends of an axis are alike, a negative depth gives nothing new.
         let (low, depth) =
-            if (low + high).abs() < 1e-9 { (0.0, cut.depth.abs()) } else { (low + 0.01, cut.depth) };
+            if shape.has_like_ends(cut.kind) { (0.0, cut.depth.abs()) } else { (low + 0.01, cut.depth) };
         Self { kind: cut.kind.name(), depth, low, high: high - 0.01, critical }
     }
 
@@ -56,9 +55,8 @@ impl Slider {
 
 impl Change {
     /// The description that results.
-    pub fn made_to(&self, puzzle: &Puzzle) -> Result<String, Refusal> {
-        let mut description =
-            puzzle.description().ok_or(Error::from(Cause::NeedsCuts("cuts to change")))?.clone();
+    pub(crate) fn made_to(&self, puzzle: &Puzzle) -> Result<String, ApiError> {
+        let mut description = puzzle.cuts().ok_or(Error::from(Cause::NeedsCuts("cuts to change")))?.clone();
         let (shape, cuts) = (description.shape, &mut description.cuts);
         match *self {
             Self::Move { cut, depth, reach } if cut < cuts.len() => {
@@ -66,7 +64,7 @@ impl Change {
             }
             Self::Remove(cut) if cut < cuts.len() && cuts.len() > 1 => _ = cuts.remove(cut),
             Self::Add(ref kind) => {
-                let kind: CutKind = kind.parse().map_err(Refusal::new)?;
+                let kind: CutKind = kind.parse().map_err(ApiError::new)?;
                 let slider = Slider::new(shape, &Cut::new(kind, 0.0));
                 let taken =
                     cuts.iter().filter(|cut| cut.kind == kind).map(|cut| Slider::new(shape, cut).depth);
@@ -76,7 +74,7 @@ impl Change {
                     ends.windows(2).max_by(|one, other| (one[1] - one[0]).total_cmp(&(other[1] - other[0])));
                 cuts.extend(widest.map(|gap| Cut::new(kind, slider.settle((gap[0] + gap[1]) / 2.0, 0.02))));
             }
-            _ => return Err(Refusal::new("there is no such cut, or it is the only one")),
+            _ => return Err(ApiError::new("there is no such cut, or it is the only one")),
         }
         Ok(description.to_string())
     }

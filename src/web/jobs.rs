@@ -1,41 +1,36 @@
 //! Long work that other requests can follow and cancel.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Refusal;
-use crate::control::Control;
+use super::ApiError;
+use crate::runtime::{Control, Progress, apart, lock};
 
 const MAX_JOBS: usize = 2;
 /// This ends a job whose page has gone without a word.
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Progress {
+pub(crate) struct JobProgress {
     task: String,
     done: u64,
     total: u64,
 }
 
 #[derive(Debug)]
-struct Job {
+struct NamedJob {
     name: String,
     control: Control,
-    progress: Arc<Mutex<Option<Progress>>>,
+    progress: Arc<Mutex<Option<JobProgress>>>,
 }
 
 #[derive(Debug, Default)]
-pub struct Jobs(Mutex<Vec<Job>>);
+pub(crate) struct Jobs(Mutex<Vec<NamedJob>>);
 
 /// Frees a job's place however the job ends.
 struct Running<'a>(&'a Jobs, String);
-
-/// Nothing here is left half changed, so a panic elsewhere spoils no data.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl Drop for Running<'_> {
     fn drop(&mut self) {
@@ -44,37 +39,36 @@ impl Drop for Running<'_> {
 }
 
 impl Jobs {
-    pub fn run<T: Send>(
+    pub(crate) fn run<T: Send>(
         &self,
         name: String,
-        work: impl FnOnce(&Control) -> Result<T, Refusal> + Send,
-    ) -> Result<T, Refusal> {
+        parent: &Control,
+        work: impl FnOnce(&Control) -> Result<T, ApiError> + Send,
+    ) -> Result<T, ApiError> {
         let progress = Arc::new(Mutex::new(None));
         let latest = Arc::clone(&progress);
-        let control = Control::default().with_time_limit(TIME_LIMIT).with_progress(move |now| {
-            let crate::control::Progress { task, done, total } = now;
-            *lock(&latest) = (done < total).then(|| Progress { task: task.into(), done, total });
+        let control = parent.child().with_time_limit(TIME_LIMIT).with_progress(move |now| {
+            let Progress { task, done, total, .. } = now;
+            *lock(&latest) = (done < total).then(|| JobProgress { task: task.into(), done, total });
         });
         {
             let mut jobs = lock(&self.0);
             if jobs.len() >= MAX_JOBS || jobs.iter().any(|job| job.name == name) {
-                return Err(Refusal::new("other work is under way; wait for it, or cancel it"));
+                return Err(ApiError::new("other work is under way; wait for it, or cancel it"));
             }
-            jobs.push(Job { name: name.clone(), control: control.clone(), progress });
+            jobs.push(NamedJob { name: name.clone(), control: control.clone(), progress });
         }
         let _running = Running(self, name);
         // In a shared pool, a long search would keep every other request from its turn, even a cancelled one.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
-        pool.map_err(|_| Refusal::new("no threads could be started for this work"))?
-            .install(|| work(&control))
+        apart(|| work(&control))
     }
 
-    pub fn progress(&self, name: &str) -> Option<Progress> {
+    pub(crate) fn progress(&self, name: &str) -> Option<JobProgress> {
         lock(&self.0).iter().find(|job| job.name == name).and_then(|job| lock(&job.progress).clone())
     }
 
     /// Says whether there was such a job.
-    pub fn cancel(&self, name: &str) -> bool {
+    pub(crate) fn cancel(&self, name: &str) -> bool {
         lock(&self.0).iter().find(|job| job.name == name).map(|job| job.control.cancel()).is_some()
     }
 }

@@ -1,33 +1,39 @@
 //! The browser explorer. Its page draws and takes input; all else goes through [`Explorer::reply`].
 
 mod actions;
+mod api_error;
 mod cuts;
 mod frame;
 mod jobs;
-mod refusal;
+mod puzzle_cache;
 mod scene;
-#[cfg(feature = "cli")]
-pub(crate) mod server;
-mod shelf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::catalog::{Puzzle, named_puzzles};
+use crate::catalog::puzzle_names;
+use crate::puzzle::Puzzle;
 use crate::render::PictureOptions;
-use crate::report::Summary;
+use crate::report::Report;
+use crate::runtime::Control;
 use crate::table::Resources;
-use actions::Action;
+use actions::Button;
+use api_error::ApiError;
 use frame::Position;
 use jobs::Jobs;
-use refusal::Refusal;
-use shelf::{Choice, Shelf};
+use puzzle_cache::{Choice, PuzzleCache};
 
 /// Answers the explorer's page. It opens no file and no socket, and several threads may share it.
 #[derive(Debug)]
 pub struct Explorer {
-    shelf: Shelf,
+    puzzles: PuzzleCache,
     jobs: Jobs,
+    /// All its work shares this one's memory.
+    control: Control,
+}
+
+macro_rules! files {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
 }
 
 /// What the page may ask. A `job` is a name of its choosing, under which to follow or cancel long work.
@@ -68,7 +74,7 @@ enum Request {
     Action {
         choice: Choice,
         position: Position,
-        action: Action,
+        action: Button,
         job: String,
     },
     Progress {
@@ -84,47 +90,64 @@ fn to_json(reply: impl Serialize) -> String {
 }
 
 impl Explorer {
+    /// The name and the text of each file of the page, which posts its requests to `/api`.
+    pub const PAGE: &[(&str, &str)] = files!(
+        "index.html" "style.css" "icon.svg" "actions.js" "address.js" "api.js" "cuts.js" "details.js" "dom.js"
+        "flat-view.js" "geometry.js" "jobs.js" "main.js" "painting.js" "player.js" "pointer.js" "solid-view.js"
+        "stage.js" "view.js"
+    );
+
     /// An explorer that opens with `puzzle`. The page can name no other puzzle from a file.
-    pub fn new(puzzle: Puzzle, look: PictureOptions, resources: Resources) -> Result<Self, crate::Error> {
-        Ok(Self { shelf: Shelf::new(puzzle, look, resources)?, jobs: Jobs::default() })
+    pub fn new(
+        puzzle: Puzzle,
+        look: PictureOptions,
+        resources: Resources,
+    ) -> Result<Self, crate::error::Error> {
+        let control = Control::default().with_memory_limit(resources.memory);
+        Ok(Self { puzzles: PuzzleCache::new(puzzle, look, resources)?, jobs: Jobs::default(), control })
     }
 
     /// Answers one request. Both are JSON, and a refusal is an object with the key `error`.
     ///
     /// A request to solve returns when it is done, or when another request cancels it.
     pub fn reply(&self, request: &str) -> String {
-        let request = serde_json::from_str(request).map_err(Refusal::new);
+        let request = serde_json::from_str(request).map_err(ApiError::new);
         request
             .and_then(|request| self.answer(request))
             .unwrap_or_else(|error| to_json(json!({ "error": error })))
     }
 
-    fn answer(&self, request: Request) -> Result<String, Refusal> {
-        let shelf = &self.shelf;
+    fn answer(&self, request: Request) -> Result<String, ApiError> {
+        let Self { puzzles, jobs, control } = self;
         Ok(match request {
             Request::Opening => {
-                let names: Vec<_> = named_puzzles().iter().map(|entry| entry.name).collect();
-                to_json(json!({ "names": names, "choice": shelf.opening() }))
+                to_json(json!({ "names": Vec::from_iter(puzzle_names()), "choice": puzzles.opening() }))
             }
-            Request::Scene { choice } => to_json(scene::Scene::new(&*shelf.get(&choice)?)?),
-            Request::Details { choice } => to_json(Summary::new(&shelf.get(&choice)?.puzzle)),
-            Request::Recut { choice, change } => to_json(change.made_to(&shelf.get(&choice)?.puzzle)?),
+            Request::Scene { choice } => to_json(scene::Scene::new(&*puzzles.get(&choice)?)?),
+            Request::Details { choice } => {
+                to_json(Report::summary(&puzzles.get(&choice)?.puzzle, control)?.json())
+            }
+            Request::Recut { choice, change } => to_json(change.made_to(&puzzles.get(&choice)?.puzzle)?),
             Request::Frame { choice, position, at, append } => {
-                to_json(frame::Frame::new(&*shelf.get(&choice)?, position, at, append.as_deref())?)
+                to_json(frame::Frame::new(&*puzzles.get(&choice)?, position, at, append.as_deref())?)
             }
             Request::Check { choice, stickers } => {
-                let entry = shelf.get(&choice)?;
+                let entry = puzzles.get(&choice)?;
                 let state = entry.puzzle.read_facelets(&stickers)?;
-                to_json(entry.problem.check(&state).map_err(crate::Error::from)?)
+                to_json(entry.problem.check(&state, control)?)
             }
-            Request::Solve { choice, position, optimal, job } => to_json(
-                self.jobs.run(job, |control| actions::solve(shelf, &choice, &position, optimal, control))?,
-            ),
+            Request::Solve { choice, position, optimal, job } => {
+                to_json(jobs.run(job, control, |control| {
+                    actions::solve(&*puzzles.get_for_work(&choice)?, &position, optimal, control)
+                })?)
+            }
             Request::Action { choice, position, action, job } => {
-                to_json(self.jobs.run(job, |control| action.run(&*shelf.get(&choice)?, &position, control))?)
+                to_json(jobs.run(job, control, |control| {
+                    action.run(&*puzzles.get_for_work(&choice)?, &position, control)
+                })?)
             }
-            Request::Progress { job } => to_json(self.jobs.progress(&job)),
-            Request::Cancel { job } => to_json(self.jobs.cancel(&job)),
+            Request::Progress { job } => to_json(jobs.progress(&job)),
+            Request::Cancel { job } => to_json(jobs.cancel(&job)),
         })
     }
 }

@@ -11,11 +11,11 @@ use crate::program::{done, json, puzzle, refused, with_moves};
 #[track_caller]
 fn assert_same_on(puzzle: &Puzzle, pairs: &[(&str, &str)]) {
     let effect = |text: &str| {
-        puzzle.definition().effect(&puzzle.alg(text).unwrap_or_else(|error| panic!("`{text}`: {error}")))
+        puzzle.effect(&puzzle.alg(text).unwrap_or_else(|error| panic!("`{text}`: {error}"))).unwrap()
     };
     for (typed, plain) in pairs {
         assert!(effect(typed) == effect(plain), "`{typed}` is not `{plain}`");
-        assert_eq!(effect(plain).is_identity(), plain.is_empty(), "`{plain}`");
+        assert_eq!(effect(plain) == effect(""), plain.is_empty(), "`{plain}`");
     }
 }
 
@@ -303,13 +303,13 @@ fn the_mirror_needs_no_pieces() {
 fn an_alg_between_commas_is_one_move() {
     let sune = "R U R' U R U2 R'";
     let list = format!("{sune},U");
-    assert_eq!(with_moves("3x3x3", &list).moves().len(), 2);
+    assert_eq!(with_moves("3x3x3", &list).moves().orders().len(), 2);
     let cube = puzzle("3x3x3");
-    let effects = [sune, "U"].map(|alg| cube.definition().effect(&cube.alg(alg).unwrap()));
+    let effects = [sune, "U"].map(|alg| cube.effect(&cube.alg(alg).unwrap()).unwrap());
     let (mut reached, mut pending) = (HashSet::new(), vec![cube.solved().clone()]);
     while let Some(state) = pending.pop() {
         if reached.insert(state.clone()) {
-            pending.extend(effects.iter().map(|effect| state.then(effect)));
+            pending.extend(effects.iter().map(|effect| state.then(effect).unwrap()));
         }
     }
     assert_eq!(json(&["--ss", "3x3x3", "--moves", &list])["group_order"], reached.len().to_string());
@@ -317,7 +317,7 @@ fn an_alg_between_commas_is_one_move() {
     assert_eq!((&solved["solution"], &solved["length"]), (&format!("U' ({sune})'").into(), &2.into()));
     for (list, names) in [("U R", "U R"), ("[R, U] F", "F [R,U]"), ("(R)2, U ,", "U R2"), ("R U,", "(R.U)")] {
         let built = with_moves("3x3x3", list);
-        assert_eq!(built.moves().iter().map(|turn| turn.name()).collect::<Vec<_>>().join(" "), names);
+        assert_eq!(built.moves().orders().map(|(name, _)| name).collect::<Vec<_>>().join(" "), names);
     }
     assert_eq!(done(&["solve", "3x3x3", "--free", "U D',", "U D'"]).out, "((U D')')\n");
     refused(&["3x3x3", "--moves", "U,R Q"], &["no move `Q`", "|     ^\n"]);

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use polytwist::perm::Transform;
 use polytwist::puzzle::PieceKind;
-use polytwist::{Goal, Puzzle, PuzzleOptions, State};
+use polytwist::{Control, GoalOptions, Puzzle, PuzzleOptions, State};
 
 use crate::program::{json, puzzle, with_moves};
 
@@ -23,14 +23,14 @@ fn closure<T: Clone + Eq + std::hash::Hash>(
 }
 
 fn effects(puzzle: &Puzzle, algs: &str) -> Vec<Transform> {
-    algs.split(',').map(|alg| puzzle.definition().effect(&puzzle.alg(alg).unwrap())).collect()
+    algs.split(',').map(|alg| puzzle.effect(&puzzle.alg(alg).unwrap()).unwrap()).collect()
 }
 
 fn patterns(puzzle: &Puzzle) -> HashSet<State> {
     closure(
         puzzle.solved().clone(),
         &effects(puzzle, puzzle.options().moves.list.as_ref().unwrap()),
-        State::then,
+        |state, turn| state.then(turn).unwrap(),
     )
 }
 
@@ -70,15 +70,15 @@ fn patterns_and_positions_agree_with_a_full_list() {
         let what = format!("{} {:?}", puzzle.definition().name(), puzzle.options().moves.list);
         let sizes = puzzle.sizes();
         assert!(sizes.patterns.bits() < 20.0, "{what} has {} patterns", sizes.patterns);
-        let identity = Transform::identity(puzzle.definition().points());
-        let rotations = closure(identity, &effects(&puzzle, rotations), Transform::then);
+        let identity = puzzle.transform_to(puzzle.solved()).unwrap();
+        let rotations = closure(identity, &effects(&puzzle, rotations), |one, next| one.then(next).unwrap());
         assert!([12, 24].contains(&rotations.len()), "{what}");
         let mut left = patterns(&puzzle);
         assert_eq!(sizes.patterns.to_string(), left.len().to_string(), "{what}");
         let mut positions = 0;
         for pattern in left.clone() {
             if left.contains(&pattern) {
-                rotations.iter().for_each(|rotation| _ = left.remove(&pattern.then(rotation)));
+                rotations.iter().for_each(|rotation| _ = left.remove(&pattern.then(rotation).unwrap()));
                 positions += 1;
             }
         }
@@ -95,12 +95,17 @@ fn membership_agrees_with_a_full_list() {
         ("helicopter", "UF,UR,FR", "UF,UR"),
     ] {
         let (larger, smaller) = (with_moves(name, all), with_moves(name, some));
-        let problem = smaller.problem(Goal::solved_in_fixed_frame(smaller.definition()));
+        let problem =
+            smaller.problem(smaller.goal(&GoalOptions { fixed_frame: true, ..Default::default() }).unwrap());
         let members = patterns(&smaller);
         let others = patterns(&larger);
         assert!(others.len() > members.len());
         for state in others {
-            assert_eq!(problem.check(&state).is_ok(), members.contains(&state), "{name}: {state:?}");
+            assert_eq!(
+                problem.check(&state, &Control::default()).is_ok(),
+                members.contains(&state),
+                "{name}: {state:?}"
+            );
         }
     }
 }
@@ -126,12 +131,12 @@ fn random_positions_are_uniform() {
 #[test]
 fn random_cubes_are_reachable_and_evenly_twisted() {
     let cube = puzzle("3x3x3");
-    let problem = cube.problem(Goal::solved(cube.definition()));
+    let problem = cube.problem(cube.goal(&Default::default()).unwrap());
     // What the last corner's first sticker shows is decided by the laws, so a bias would show there.
     let mut counts = [0f64; 24];
     for index in 0..2400 {
         let state = cube.random_position(1, index).unwrap();
-        problem.check(&state).unwrap();
+        problem.check(&state, &Control::default()).unwrap();
         counts[state.labels()[21] as usize] += 1.0;
     }
     // 49.7 is passed once in a thousand times with 23 degrees of freedom.

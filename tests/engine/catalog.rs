@@ -1,20 +1,27 @@
 //! The named puzzles.
 
-use polytwist::catalog::named_puzzles;
+use serde_json::Value;
 
 use crate::program::{done, json, puzzle};
+
+fn entries() -> Vec<Value> {
+    serde_json::from_str(include_str!("../../puzzles/catalog.json")).unwrap()
+}
 
 #[test]
 fn the_named_puzzles_have_their_known_pieces_and_moves() {
     let rows: Vec<&str> = include_str!("samples/catalog.txt").lines().skip(1).collect();
-    assert_eq!(rows.len() + 1, named_puzzles().len());
-    for (row, entry) in rows.into_iter().zip(named_puzzles()) {
-        for built in [puzzle(entry.name), puzzle(entry.description)] {
-            let (definition, moves) = (built.definition(), built.moves().len());
+    assert_eq!(rows.len() + 1, entries().len());
+    for (row, entry) in rows.into_iter().zip(entries()) {
+        for built in ["name", "description"].map(|key| puzzle(entry[key].as_str().unwrap())) {
+            let (definition, moves) = (built.definition(), built.moves().orders().len());
             let stickers = definition.points() / definition.faces().len();
-            let pieces: usize = definition.orbits().iter().map(|orbit| orbit.pieces()).sum();
-            let orbits = definition.orbits().len();
-            assert_eq!(format!("{}; {stickers}; {pieces}; {moves}; {orbits}", entry.name), row);
+            let pieces: usize = definition.orbit_sizes().map(|(_, pieces, _)| pieces).sum();
+            let orbits = definition.orbit_sizes().count();
+            assert_eq!(
+                format!("{}; {stickers}; {pieces}; {moves}; {orbits}", entry["name"].as_str().unwrap()),
+                row
+            );
         }
     }
 }
@@ -22,8 +29,14 @@ fn the_named_puzzles_have_their_known_pieces_and_moves() {
 #[test]
 fn every_listed_name_and_alias_finds_its_puzzle() {
     assert_eq!(json(&["list"]).as_array().unwrap().len(), 73);
-    for entry in named_puzzles() {
-        assert!(entry.aliases.iter().all(|alias| puzzle(alias).definition().name() == entry.name));
+    for entry in entries() {
+        assert!(
+            entry["aliases"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .all(|alias| entry["name"] == puzzle(alias.as_str().unwrap()).definition().name())
+        );
     }
 }
 

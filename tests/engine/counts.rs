@@ -1,9 +1,8 @@
 //! Sizes and canonical sequences against published figures and formulas.
 
 use num_bigint::BigUint;
-use polytwist::Metric;
-use polytwist::catalog::named_puzzles;
-use polytwist::structure::{Factors, canonical_sequences};
+use polytwist::catalog::puzzle_names;
+use polytwist::{Control, Metric, Report};
 use rayon::prelude::*;
 
 use crate::program::{done, json, key, puzzle};
@@ -78,17 +77,16 @@ fn the_minx_formula() {
 
 #[test]
 fn every_named_puzzle_has_exact_sizes() {
-    named_puzzles().par_iter().for_each(|entry| {
-        let sizes = puzzle(entry.name).sizes();
+    puzzle_names().par_bridge().for_each(|name| {
+        let sizes = puzzle(name).sizes();
         let exact = [&sizes.positions, &sizes.patterns, &sizes.group_order].map(|count| count.exact());
-        assert!(exact[0].is_some() && exact.is_sorted(), "{}: {sizes:?}", entry.name);
+        assert!(exact[0].is_some() && exact.is_sorted(), "{name}: {sizes:?}");
     });
 }
 
 #[test]
 fn the_number_is_factored_and_explained() {
-    let factors = Factors::of(&43252003274489856000u128.into());
-    assert_eq!(factors.primes, [(2, 27), (3, 14), (5, 3), (7, 2), (11, 1)]);
+    assert!(done(&["--ss", "3x3x3"]).out.contains("= 2^27 × 3^14 × 5^3 × 7^2 × 11\n"));
     let explained = done(&["--ss", "-v", "c", "f", "0.333"]).out;
     for phrase in
         ["8! × 3^8", "corner twists sum to 0 mod 3", "corners and edges have equal parity", "1 in 12"]
@@ -129,8 +127,8 @@ fn canonical_sequences_of_other_puzzles() {
     assert_eq!(key("--canon 40x40x40", "sequences")[2], (3 * 780 * 9 + 360 * 240).to_string());
     for (name, factor) in [("2x2x2", "13.3485"), ("pentultimate", "41.9089")] {
         let built = puzzle(name);
-        let found = canonical_sequences(built.definition(), built.moves(), Metric::Half, 3).unwrap();
-        assert_eq!(format!("{:.4}", found.branching_factor), factor);
+        let found = Report::canon(&built, Metric::Half, Some(3), &Control::default()).unwrap().json();
+        assert_eq!(format!("{:.4}", found["branching_factor"].as_f64().unwrap()), factor);
     }
 }
 

@@ -10,12 +10,12 @@ const PLAIN: &str = include_str!("samples/plain.json");
 const RING: &str = include_str!("samples/ring.def");
 const XYZ: &str = include_str!("samples/xyz.def");
 
-pub fn sample(name: &str) -> String {
+pub(crate) fn sample(name: &str) -> String {
     format!("{}/tests/engine/samples/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
 #[track_caller]
-pub fn read(name: &str, text: &str) -> Puzzle {
+pub(crate) fn read(name: &str, text: &str) -> Puzzle {
     Puzzle::from_file_text(name, text, &PuzzleOptions::default()).unwrap()
 }
 
@@ -24,9 +24,9 @@ pub fn read(name: &str, text: &str) -> Puzzle {
 fn assert_reads(name: &str, text: &str, positions: &str, moves: &str, phrases: &[&str]) {
     let puzzle = read(name, text);
     assert_eq!(puzzle.sizes().positions.to_string(), positions);
-    assert_eq!(puzzle.moves().iter().map(|turn| turn.name()).collect::<Vec<_>>().join(" "), moves);
-    assert_eq!(puzzle.file_notes().len(), phrases.len(), "{:?}", puzzle.file_notes());
-    for (note, phrase) in puzzle.file_notes().iter().zip(phrases) {
+    assert_eq!(puzzle.moves().orders().map(|(name, _)| name).collect::<Vec<_>>().join(" "), moves);
+    assert_eq!(puzzle.notes().len(), phrases.len(), "{:?}", puzzle.notes());
+    for (note, phrase) in puzzle.notes().iter().zip(phrases) {
         assert!(note.to_string().contains(phrase), "no `{phrase}` in: {note}");
     }
 }
@@ -38,7 +38,10 @@ fn derived_moves_are_moves_unless_they_are_rotations_or_add_nothing() {
         r#""B":"[y: A]", "same":"B'", "C":"[y': A]", "back":"A'", "z":"y2", "round":"y y y A", "pin":".""#;
     let text = DERIVED.replace(r#""B":"[y: A]""#, more);
     assert_reads("", &text, "6", "A B C", &[": y", "same, back, z, round and pin"]);
-    assert_eq!(read("", &text).after("same").unwrap(), read("", DERIVED).after("y A y'").unwrap());
+    assert_eq!(
+        read("", &text).after("same").unwrap().labels(),
+        read("", DERIVED).after("y A y'").unwrap().labels()
+    );
 }
 
 #[test]
@@ -146,7 +149,7 @@ fn generators_in_gap_notation_are_a_puzzle() {
     assert_reads("", "R:=(1,2,3,4); S:=(1,2); ip:=[[2]];", "4", "R S", &[]);
     // A cycle takes the piece at each point to the next.
     let ring = read("", "R:=(1,2,3);");
-    assert_eq!(ring.read_states("Scramble s\nPOINTS\n3 1 2\nEnd").unwrap(), [ring.after("R").unwrap()]);
+    assert_eq!(ring.read_states("Scramble s\nPOINTS\n3 1 2\nEnd").unwrap().value, [ring.after("R").unwrap()]);
     for (text, phrase) in [
         ("A:=(1,2)(2,3);", "point 2 occurs twice"),
         ("A:=(0,1);", "`0` is not a whole number"),

@@ -1,6 +1,5 @@
 //! Names and descriptions as people type them, and critical depths.
 
-use polytwist::geometry::{CutKind, Shape, critical_depths};
 use serde_json::Value;
 
 use crate::program::{done, json, refused};
@@ -66,7 +65,7 @@ fn slivers_are_built_with_a_warning() {
     {
         let (found, warning) = built(&[description]);
         assert_eq!(found, pieces);
-        assert!(warning.starts_with("warning: ") && warning.contains("CENTERS") && warning.contains(meant));
+        assert!(warning.contains("very thin") && warning.contains("CENTERS") && warning.contains(meant));
         assert_eq!(built(&[description, "-q"]).1, "");
     }
 }
@@ -113,11 +112,12 @@ fn names_are_found_in_any_spelling_or_suggested() {
 fn critical_depths_come_from_the_geometry() {
     let root = f64::sqrt;
     for (shape, kind, expected) in [
-        (Shape::Cube, CutKind::Face, vec![0.0]),
-        (Shape::Cube, CutKind::Vertex, vec![0.0, 1.0 / root(3.0), 2.0 / root(3.0)]),
-        (Shape::Octahedron, CutKind::Face, vec![0.0, 1.0 / 3.0]),
+        ("c", "f", vec![0.0]),
+        ("c", "v", vec![0.0, 1.0 / root(3.0), 2.0 / root(3.0)]),
+        ("o", "f", vec![0.0, 1.0 / 3.0]),
     ] {
-        let found = critical_depths(shape, kind);
+        let found: Vec<f64> =
+            serde_json::from_value(json(&["depths", shape, kind])["critical"].take()).unwrap();
         assert_eq!(found.len(), expected.len(), "{found:?}");
         assert!(found.iter().zip(&expected).all(|(found, exact)| (found - exact).abs() < 1e-9), "{found:?}");
     }

@@ -18,7 +18,7 @@ fn read(text: &str) -> Puzzle {
 }
 
 /// The same text with other line ends, blanks and encodings.
-pub fn as_editors_save(text: &str) -> Vec<Vec<u8>> {
+pub(crate) fn as_editors_save(text: &str) -> Vec<Vec<u8>> {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let texts =
         [text.replace('\n', "\r"), text.replace('\n', " \t\n").replace(" 1", "\t1"), text.trim().into()];
@@ -33,7 +33,7 @@ fn both_formats_give_the_same_puzzle() {
     let written = ksolve.export(ExportFormat::KPuzzle, ksolve.solved()).unwrap();
     assert_eq!(written, kpuzzle.export(ExportFormat::KPuzzle, kpuzzle.solved()).unwrap());
     for puzzle in [ksolve, kpuzzle] {
-        assert_eq!(puzzle.moves().len(), 2);
+        assert_eq!(puzzle.moves().orders().len(), 2);
         assert_eq!(puzzle.after("both2' left").unwrap(), puzzle.after("B' A' B'").unwrap());
     }
 }
@@ -42,14 +42,14 @@ fn both_formats_give_the_same_puzzle() {
 fn every_form_of_a_position_is_read() {
     let puzzle = read(KSOLVE);
     let state = puzzle.after("A").unwrap();
-    assert_eq!(puzzle.read_states(SCRAMBLES).unwrap(), vec![state.clone(); 3]);
-    assert_eq!(puzzle.read_states(PATTERN).unwrap(), [state]);
+    assert_eq!(puzzle.read_states(SCRAMBLES).unwrap().value, vec![state.clone(); 3]);
+    assert_eq!(puzzle.read_states(PATTERN).unwrap().value, [state]);
 }
 
 #[test]
 fn a_move_sequence_is_a_move_of_its_own() {
     let puzzle = read(&format!("MoveSequence C A both # a comment\n{KSOLVE}"));
-    assert_eq!(puzzle.moves().len(), 3);
+    assert_eq!(puzzle.moves().orders().len(), 3);
     assert_eq!(puzzle.after("C").unwrap(), puzzle.after("A A B").unwrap());
 }
 

@@ -152,7 +152,7 @@ fn a_few_moves_from_solved_are_recognised_on_any_puzzle() {
 fn an_unreachable_position_is_blamed_on_the_piece_at_fault() {
     let why = |puzzle: &Puzzle, cycles: &str, index: u64| {
         let scramble = puzzle.transform_to(&puzzle.random_position(5, index).unwrap()).unwrap();
-        let position = puzzle.read_cycles(cycles).unwrap().then(&scramble);
+        let position = puzzle.read_cycles(cycles).unwrap().then(&scramble).unwrap();
         puzzle.solver(SolveOptions::default()).solve(&position, &Control::default()).unwrap_err().to_string()
     };
     let (pyraminx, skewb) = (puzzle("pyraminx"), puzzle("skewb"));

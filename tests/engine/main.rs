@@ -17,6 +17,7 @@ mod positions;
 mod program;
 mod properties;
 mod read_back;
+#[allow(unreachable_pub)] // It is the library of the fuzzer too.
 mod readers;
 mod reading;
 #[path = "../support/mod.rs"]

@@ -1,6 +1,8 @@
 //! The puzzle options, with the cases in which cubing.js 0.63.4 goes wrong.
 
-use polytwist::catalog::ExportFormat;
+use std::collections::HashSet;
+
+use polytwist::catalog::{ExportFormat, StateFormat};
 use polytwist::puzzle::{MoveChoice, PieceKind};
 use polytwist::{Puzzle, PuzzleOptions};
 
@@ -93,24 +95,43 @@ fn a_held_piece_stays_and_every_printed_move_reads_back() {
     for name in ["4x4x4", "5x5x5", "skewb", "pyraminx", "master pyraminx", "Jing pyraminx", "FTO", "gigaminx"]
     {
         for choice in &choices {
-            let has =
-                |kind| puzzle(name).definition().orbits().iter().any(|orbit| orbit.kind() == Some(kind));
-            if !choice.hold.is_none_or(has) {
+            let holdable = |name: &str| match choice.hold {
+                Some(PieceKind::Corner) => name.contains("RNER") || name.contains("TIP"),
+                Some(PieceKind::Edge) => name.starts_with("EDGE"),
+                _ => name.starts_with("CENTER"),
+            };
+            if choice.hold.is_some()
+                && !puzzle(name).definition().orbit_sizes().any(|(name, ..)| holdable(name))
+            {
                 continue;
             }
             let options = PuzzleOptions { moves: choice.clone(), ..PuzzleOptions::default() };
             let built = Puzzle::with_options(name, &options).unwrap();
-            let (definition, moves) = (built.definition(), built.moves());
-            for turn in moves.iter() {
-                let read = definition.effect(&built.alg(turn.name()).unwrap());
-                assert!(read == turn.cycles().to_transform(definition.points()), "{name}: {}", turn.name());
-                assert_eq!(moves.iter().filter(|other| other.name() == turn.name()).count(), 1);
-            }
-            let is_still =
-                |point| moves.iter().all(|turn| !turn.cycles().support().contains(&(point as u32)));
-            let mut holdable = definition.orbits().iter().filter(|orbit| orbit.kind() == choice.hold);
+            let (moves, solved) = (built.moves(), built.solved());
+            let names: HashSet<&str> = moves.orders().map(|(name, _)| name).collect();
+            assert_eq!(names.len(), moves.orders().len());
+            // The export is written from the moves' own permutations, and not from their names.
+            let text = built.export(ExportFormat::KPuzzle, solved).unwrap();
+            let twin = Puzzle::from_file_text("twin", &text, &PuzzleOptions::default()).unwrap();
+            let shown = |puzzle: &Puzzle, turn: &str| {
+                let written = puzzle.write_state(StateFormat::KPuzzle, &puzzle.after(turn).unwrap()).unwrap();
+                twin.read_states(&written).unwrap().value
+            };
             assert!(
-                choice.hold.is_none() || holdable.any(|orbit| orbit.points().any(is_still)),
+                names.iter().all(|turn| shown(&built, turn) == [twin.after(turn).unwrap()]),
+                "{name}: {choice:?}"
+            );
+            let effects =
+                Vec::from_iter(names.iter().map(|turn| built.effect(&built.alg(turn).unwrap()).unwrap()));
+            let is_still =
+                |point: usize| effects.iter().all(|effect| effect.sources()[point] as usize == point);
+            let mut orbits = built
+                .definition()
+                .orbit_sizes()
+                .flat_map(|(name, pieces, twists)| vec![name; pieces * twists])
+                .enumerate();
+            assert!(
+                choice.hold.is_none() || orbits.any(|(point, name)| holdable(name) && is_still(point)),
                 "{name}: {choice:?}"
             );
         }
@@ -121,11 +142,11 @@ fn a_held_piece_stays_and_every_printed_move_reads_back() {
 fn a_listed_move_keeps_its_name_and_its_effect() {
     for (name, list, alg) in [("2x2x2", "R'", "R R R"), ("megaminx", "U2'", "U U U"), ("3x3x3", "R3'", "R")] {
         let built = with_moves(name, list);
-        let ([turn], definition) = (&built.moves()[..], built.definition()) else { panic!("one move") };
-        assert_eq!(turn.name(), list);
-        assert!(
-            turn.cycles().to_transform(definition.points()) == definition.effect(&built.alg(alg).unwrap())
-        );
+        assert_eq!(Vec::from_iter(built.moves().orders().map(|(name, _)| name)), [list]);
+        let text = built.export(ExportFormat::KPuzzle, built.solved()).unwrap();
+        let twin = Puzzle::from_file_text("twin", &text, &PuzzleOptions::default()).unwrap();
+        let expected = built.write_state(StateFormat::KPuzzle, &built.after(alg).unwrap()).unwrap();
+        assert_eq!(twin.read_states(&expected).unwrap().value, [twin.after(list).unwrap()]);
     }
     assert_eq!(key("--moves U,U2 3x3x3", "moves"), serde_json::json!(["U", "U2"]));
     assert_eq!(key("--moves U,R --fixcorner 2x2x2", "moves"), serde_json::json!(["U", "R"]));

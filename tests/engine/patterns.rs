@@ -79,7 +79,7 @@ fn a_random_scramble_is_shown_and_follows_the_seed() {
     assert_ne!(read(1).value[0], read(1).value[1]);
     let note = read(1).notes[1].to_string();
     let shown = note.strip_prefix("position 2 is random: ").unwrap();
-    assert_eq!(cube.read_states(shown).unwrap(), [read(1).value[1].state.clone()]);
+    assert_eq!(cube.read_states(shown).unwrap().value, [read(1).value[1].state.clone()]);
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn a_position_may_number_its_pieces_as_the_goal_does() {
 #[test]
 fn a_goal_with_identical_pieces_is_that_very_pattern() {
     let cube = puzzle("3x3x3");
-    let is_met = |goal: &polytwist::Goal, alg: &str| goal.is_met(&cube.after(alg).unwrap());
+    let is_met = |goal: &polytwist::Goal, alg: &str| goal.is_met(&cube.after(alg).unwrap()).unwrap();
     let corners = json!({"pieces": vec![0; 8], "orientationMod": vec![1; 8]});
     let edges = |pieces: [u8; 12], twists: [u8; 12]| json!({"CORNERS": corners, "EDGES": {"pieces": pieces, "orientation": twists}});
     let top = [0, 0, 0, 0, 4, 5, 6, 7, 8, 9, 10, 11];
@@ -171,14 +171,14 @@ fn a_pattern_of_cubing_js_is_read_by_its_numbers() {
     let pyraminx = puzzle("pyraminx");
     let (text, state) = (include_str!("samples/pyraminx-after-RUL.json"), pyraminx.after("R U L").unwrap());
     assert_eq!(run.out.split(' ').count(), 3);
-    assert_eq!(pyraminx.read_states(text).unwrap(), std::slice::from_ref(&state));
+    assert_eq!(pyraminx.read_states(text).unwrap().value, std::slice::from_ref(&state));
     let wrapped = format!(r#"{{"experimentalPuzzleName": "pyraminx", "patternData": {text}}}"#);
-    assert_eq!(pyraminx.read_states(&wrapped).unwrap(), std::slice::from_ref(&state));
+    assert_eq!(pyraminx.read_states(&wrapped).unwrap().value, std::slice::from_ref(&state));
 
     // Ours keep their meaning, even without their spacing.
     let saved = pyraminx.write_state(StateFormat::KPuzzle, &state).unwrap();
     for text in [saved.clone(), saved.replace('\n', "\r\n"), saved.replace([' ', '\n'], "")] {
-        assert_eq!(pyraminx.read_states(&text).unwrap(), std::slice::from_ref(&state));
+        assert_eq!(pyraminx.read_states(&text).unwrap().value, std::slice::from_ref(&state));
     }
     let sorted = r#"{"CORNERS":{"orientation":[1,0,1,1],"pieces":[0,1,2,3]},"CORNERS2":{"orientation":[1,0,1,1],"pieces":[0,1,2,3]},
         "EDGES":{"orientation":[0,0,1,0,1,0],"pieces":[4,0,2,5,3,1]}}"#;
@@ -214,14 +214,18 @@ fn a_saved_position_has_the_sets_of_the_export() {
         let state = built.after(alg).unwrap();
         for format in [StateFormat::Ksolve, StateFormat::KPuzzle] {
             let text = built.write_state(format, &state).unwrap();
-            let theirs = exported.read_noted_states(&text).unwrap();
+            let theirs = exported.read_states(&text).unwrap();
             assert_eq!(
                 (theirs.value, theirs.notes),
                 (vec![exported.after(alg).unwrap()], Vec::new()),
                 "{name}"
             );
             for text in [text, plain.write_state(format, &state).unwrap()] {
-                assert_eq!(built.read_states(&text).unwrap(), std::slice::from_ref(&state), "{name}: {text}");
+                assert_eq!(
+                    built.read_states(&text).unwrap().value,
+                    std::slice::from_ref(&state),
+                    "{name}: {text}"
+                );
             }
         }
     }

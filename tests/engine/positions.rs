@@ -1,11 +1,9 @@
 //! Positions as facelets and cycles, and what is said of impossible ones.
 
-use polytwist::Goal;
-
 use crate::program::{done, json, puzzle, refused, run_with};
 
-pub const SOLVED: &str = "UUUUUUUUURRRRRRRRRFFFFFFFFFDDDDDDDDDLLLLLLLLLBBBBBBBBB";
-pub const AFTER_R_U_F: &str = "UUUUUULLDFBBFRRFRRFFRFFRDDRRRUDDBDDBFFDLLDLLBLLLUBBUBB";
+pub(crate) const SOLVED: &str = "UUUUUUUUURRRRRRRRRFFFFFFFFFDDDDDDDDDLLLLLLLLLBBBBBBBBB";
+pub(crate) const AFTER_R_U_F: &str = "UUUUUULLDFBBFRRFRRFFRFFRDDRRRUDDBDDBFFDLLDLLBLLLUBBUBB";
 
 /// The solved cube with some facelets changed.
 fn painted(changes: &[(usize, u8)]) -> String {
@@ -46,12 +44,16 @@ fn any_six_symbols_and_any_spacing_will_do() {
 fn facelets_in_other_symbols_are_read_on_puzzles_without_fixed_centres() {
     for name in ["2x2x2", "4x4x4", "skewb", "pyraminx", "dino", "helicopter", "FTO", "pentultimate"] {
         let built = puzzle(name);
-        let problem = built.problem(Goal::solved(built.definition()));
+        let problem = built.problem(built.goal(&Default::default()).unwrap());
         for index in 0..5 {
             let facelets = built.write_facelets(&built.random_position(3, index).unwrap()).unwrap();
             let greek: String =
                 facelets.chars().filter_map(|face| char::from_u32(face as u32 + 0x3c0)).collect();
-            assert_eq!(problem.check(&built.read_facelets(&greek).unwrap()), Ok(()), "{name}: {facelets}");
+            assert_eq!(
+                problem.check(&built.read_facelets(&greek).unwrap(), &Default::default()),
+                Ok(()),
+                "{name}: {facelets}"
+            );
         }
     }
 }

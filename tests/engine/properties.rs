@@ -1,8 +1,7 @@
 //! Seeded property tests: round trips, and parsers given damaged samples.
 
 use polytwist::catalog::StateFormat;
-use polytwist::report::PositionReport;
-use polytwist::{Goal, Puzzle};
+use polytwist::{Puzzle, Report};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -10,7 +9,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::program::puzzle;
 use crate::readers;
 
-pub fn seeded(cases: u32) -> Config {
+pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
@@ -111,11 +110,11 @@ proptest! {
         let state = puzzle.random_position(seed, 0).unwrap();
         prop_assert_eq!(&puzzle.read_facelets(&puzzle.write_facelets(&state).unwrap()).unwrap(), &state);
         for format in [StateFormat::Ksolve, StateFormat::KPuzzle] {
-            prop_assert_eq!(&puzzle.read_states(&puzzle.write_state(format, &state).unwrap()).unwrap()[0], &state);
+            prop_assert_eq!(&puzzle.read_states(&puzzle.write_state(format, &state).unwrap()).unwrap().value[0], &state);
         }
-        let goal = Goal::solved(puzzle.definition());
-        let report = PositionReport::new(&puzzle, &puzzle.transform_to(&state).unwrap(), &goal).unwrap();
-        let cycles: Vec<String> = serde_json::from_value(serde_json::json!(report)["cycles"].take()).unwrap();
+        let goal = puzzle.goal(&Default::default()).unwrap();
+        let report = Report::position(&puzzle, &puzzle.transform_to(&state).unwrap(), &goal).unwrap();
+        let cycles: Vec<String> = serde_json::from_value(report.json()["cycles"].take()).unwrap();
         prop_assert_eq!(puzzle.read_cycles(&cycles.concat()).unwrap(), state);
     }
 }

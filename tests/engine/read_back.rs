@@ -2,12 +2,10 @@
 
 use std::sync::LazyLock;
 
-use polytwist::catalog::{ExportFormat, ReadOptions};
-use polytwist::puzzle::Step;
-use polytwist::report::{AlgReport, PositionReport};
-use polytwist::{Goal, Metric, Puzzle, PuzzleOptions};
+use polytwist::catalog::ExportFormat;
+use polytwist::puzzle::ReadOptions;
+use polytwist::{Metric, Puzzle, PuzzleOptions, Report};
 use proptest::prelude::*;
-use proptest::sample::Index;
 
 use crate::program::{done, puzzle, with_moves};
 use crate::properties::seeded;
@@ -70,28 +68,25 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn moves_and_positions_read_back(picks in prop::collection::vec(any::<Index>(), 0..30)) {
+    fn moves_and_positions_read_back(length in 0..30usize, seed: u64) {
         for puzzle in PUZZLES.iter() {
             let (definition, moves) = (puzzle.definition(), puzzle.moves());
-            let all = moves.steps(Metric::Half);
-            let steps: Vec<Step> = picks.iter().map(|pick| *pick.get(&all)).collect();
-            let (state, text) = (moves.after(puzzle.solved(), &steps), moves.write(&steps));
+            // Where all moves commute, only a few can follow one another.
+            let steps = moves.random_steps(length, seed, 0).or_else(|_| moves.random_steps(length % 5, seed, 0)).or_else(|_| moves.random_steps(1, seed, 0)).unwrap();
+            let (state, text) = (moves.after(puzzle.solved(), &steps), steps.to_string());
             let alg = puzzle.alg(&text).unwrap();
-            let report = AlgReport::new(puzzle, &alg, Metric::Half).to_string();
-            for printed in [&text, &moves.alg(&steps).to_string(), &report] {
+            let report = Report::alg(puzzle, &alg, Metric::Half).unwrap();
+            for printed in [&text, &moves.alg(&steps).to_string(), &report.to_string()] {
                 prop_assert_eq!(&puzzle.after(printed).unwrap(), &state, "{}: {}", definition.name(), printed);
             }
             prop_assert_eq!(&puzzle.after(&format!("{text} {}", alg.inverse())).unwrap(), puzzle.solved());
-            for metric in [Metric::Half, Metric::Quarter] {
-                let length = moves.length(&steps, metric) as u64;
-                prop_assert_eq!(moves.measure(definition, &alg, metric), length, "{}: {}", definition.name(), text);
-            }
+            prop_assert_eq!(&report.json()["length"], steps.len(), "{}: {}", definition.name(), text);
             if let Ok(facelets) = puzzle.write_facelets(&state) {
                 let fixed = ReadOptions { fixed_frame: true, ..ReadOptions::default() };
                 prop_assert_eq!(&puzzle.read_position(&facelets, &fixed).unwrap().value, &state);
             }
-            let report = PositionReport::new(puzzle, &definition.effect(&alg), &Goal::solved(definition)).unwrap();
-            let cycles: Vec<String> = serde_json::from_value(serde_json::json!(report)["cycles"].take()).unwrap();
+            let report = Report::position(puzzle, &puzzle.effect(&alg).unwrap(), &puzzle.goal(&Default::default()).unwrap()).unwrap();
+            let cycles: Vec<String> = serde_json::from_value(report.json()["cycles"].take()).unwrap();
             prop_assert_eq!(&puzzle.read_cycles(&cycles.join(" ")).unwrap(), &state, "{:?}", cycles);
         }
     }
@@ -99,10 +94,10 @@ proptest! {
 
 #[test]
 fn scrambles_of_every_length_read_back_as_algs() {
-    for puzzle in PUZZLES.iter().filter(|puzzle| puzzle.model().is_some()) {
+    for puzzle in PUZZLES.iter().filter(|puzzle| puzzle.description().is_some()) {
         for (length, seed) in (1..60).flat_map(|length| (0..5).map(move |seed| (length, seed))) {
-            let steps = polytwist::solve::random_moves(puzzle.definition(), puzzle.moves(), length, seed, 0);
-            let text = puzzle.moves().write(&steps);
+            let steps = puzzle.moves().random_steps(length, seed, 0).unwrap();
+            let text = steps.to_string();
             assert_eq!(puzzle.after(&text), Ok(puzzle.moves().after(puzzle.solved(), &steps)), "{text}");
         }
     }
@@ -111,7 +106,11 @@ fn scrambles_of_every_length_read_back_as_algs() {
 #[test]
 fn a_files_moves_are_spelt_as_twsearch_spells_them_unless_that_is_another_move() {
     let built = rings(&["R1", "A", "A2", "1"]);
-    let spelt = |index, power| built.moves().write(&[Step { index, power }]);
+    let solver = built.optimal_solver(Default::default());
+    let spelt = |index: usize, power: usize| {
+        let undone = built.after(&format!("({}){power}'", ["R1", "A", "A2", "1"][index])).unwrap();
+        solver.solve(&undone, &Default::default()).unwrap().solution.unwrap().to_string()
+    };
     assert_eq!([spelt(0, 6), spelt(0, 2), spelt(1, 3), spelt(3, 6)], ["R1'", "R12", "A3", "1'"]);
     assert_eq!([spelt(1, 2), spelt(1, 5), spelt(3, 2)], ["(A)2", "(A)2'", "(1)2"]);
     assert_eq!(done(&["solve", CLASH, "--optimal", "A A"]).out, "(A)2\n");
@@ -123,10 +122,7 @@ fn brackets_that_we_print_are_not_taken_for_a_count_or_a_repeat() {
     for text in ["(3f') R U D", "x3' (R U)"] {
         let undone = cube.alg(text).unwrap().inverse();
         assert_eq!(&cube.after(&format!("{text}\n{undone}")).unwrap(), cube.solved());
-        assert_eq!(
-            cube.after(&undone.to_string()).unwrap(),
-            cube.solved().then(&cube.definition().effect(&undone))
-        );
+        assert_eq!(cube.after(&undone.to_string()).unwrap(), cube.solved().after(&undone).unwrap());
     }
     let scramble = "3f' R U R";
     let found =

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use polytwist::catalog::{ExportFormat, StateFormat};
-use polytwist::geometry::Description;
 use polytwist::{Error, GoalOptions, Puzzle, PuzzleOptions};
 
 /// Between them: face, vertex and edge names, tips, identical pieces, digits as moves, and aliases.
@@ -24,52 +23,44 @@ fn accepted<T>(result: Result<T, Error>) -> Option<T> {
 }
 
 /// A name or a description.
-pub fn description(text: &str) {
-    let parsed = text.parse::<Description>().ok();
-    if let Some(description) = &parsed {
-        let printed = description.to_string();
-        assert_eq!(printed.parse::<Description>().unwrap().to_string(), printed);
-    }
+pub(crate) fn description(text: &str) {
     // Building a big puzzle takes long and tries nothing new.
-    let is_big_cube = || text.chars().filter(|symbol| symbol.is_numeric()).count() > 3;
-    if parsed.map_or_else(|| !is_big_cube(), |description| description.cuts.len() <= 3) {
-        accepted(Puzzle::new(text));
+    let is_big = text.matches(char::is_numeric).count() > 3 && text.contains(['x', 'X', '×', '*']);
+    if is_big || text.matches(['f', 'v', 'e', 'F', 'V', 'E']).count() > 4 {
+        return;
+    }
+    if let Some(printed) = accepted(Puzzle::new(text)).and_then(|puzzle| puzzle.description()) {
+        assert_eq!(Puzzle::new(&printed).unwrap().description(), Some(printed));
     }
 }
 
 /// An alg, and a list of moves.
-pub fn alg(text: &str) {
+pub(crate) fn alg(text: &str) {
     for puzzle in PUZZLES.iter() {
         let definition = puzzle.definition();
         let choice = polytwist::puzzle::MoveChoice { list: Some(text.into()), ..Default::default() };
-        let _ = definition.move_set(&choice, Default::default());
+        accepted(Puzzle::from_definition(
+            definition.clone(),
+            &PuzzleOptions { moves: choice, ..Default::default() },
+        ));
         let Some(alg) = accepted(puzzle.alg(text)) else { continue };
-        let effect = definition.effect(&alg);
-        let reread = |alg: &polytwist::puzzle::Alg| definition.effect(&puzzle.alg(&alg.to_string()).unwrap());
+        let effect = puzzle.effect(&alg).unwrap();
+        let reread =
+            |alg: &polytwist::puzzle::Alg| puzzle.effect(&puzzle.alg(&alg.to_string()).unwrap()).unwrap();
         assert_eq!(reread(&alg), effect, "{}: printed as {alg}", definition.name());
         assert_eq!(reread(&alg.inverse()), effect.inverse(), "{}: inverted", definition.name());
-        if let Ok(mirrored) = definition.mirror(&alg) {
-            assert_eq!(
-                reread(&definition.mirror(&mirrored).unwrap()),
-                effect,
-                "{}: mirrored",
-                definition.name()
-            );
+        if let Ok(mirrored) = alg.mirror() {
+            assert_eq!(reread(&mirrored.mirror().unwrap()), effect, "{}: mirrored", definition.name());
         }
-        if definition.lengths(&alg).executed < 2000 {
-            assert_eq!(reread(&definition.expand(&alg).unwrap()), effect, "{}: expanded", definition.name());
-            assert_eq!(
-                reread(&definition.simplify(&alg).unwrap()),
-                effect,
-                "{}: simplified",
-                definition.name()
-            );
+        if alg.moves() < 2000 {
+            assert_eq!(reread(&alg.expand().unwrap()), effect, "{}: expanded", definition.name());
+            assert_eq!(reread(&alg.simplify().unwrap()), effect, "{}: simplified", definition.name());
         }
     }
 }
 
 /// A ksolve, KPuzzle or GAP definition.
-pub fn definition(text: &str) {
+pub(crate) fn definition(text: &str) {
     let read = |text: &str| Puzzle::from_file_text("sample", text, &PuzzleOptions::default());
     let Some(puzzle) = accepted(read(text)).filter(|puzzle| puzzle.definition().points() <= 300) else {
         return;
@@ -85,11 +76,11 @@ pub fn definition(text: &str) {
 }
 
 /// A `.scr` file or a KPuzzle pattern, as a position and as a goal.
-pub fn position(text: &str) {
+pub(crate) fn position(text: &str) {
     for puzzle in PUZZLES.iter() {
-        for state in accepted(puzzle.read_states(text)).unwrap_or_default() {
+        for state in accepted(puzzle.read_states(text)).into_iter().flat_map(|read| read.value) {
             if let Some(written) = accepted(puzzle.write_state(StateFormat::KPuzzle, &state)) {
-                assert_eq!(puzzle.read_states(&written).unwrap(), [state]);
+                assert_eq!(puzzle.read_states(&written).unwrap().value, [state]);
             }
         }
         if let Some(scrambles) = accepted(puzzle.read_scrambles(text, &GoalOptions::default(), 0)) {
@@ -99,13 +90,13 @@ pub fn position(text: &str) {
         }
         let mut options = GoalOptions::default();
         if accepted(puzzle.add_goal_file(&mut options, text)).is_some() {
-            accepted(puzzle.goal(&options)).map(|goal| goal.is_met(puzzle.solved()));
+            accepted(puzzle.goal(&options)).map(|goal| goal.is_met(puzzle.solved()).unwrap());
         }
     }
 }
 
 /// Facelets, or a line of a batch.
-pub fn facelets(text: &str) {
+pub(crate) fn facelets(text: &str) {
     for puzzle in PUZZLES.iter() {
         accepted(puzzle.after(text));
         if let Some(state) = accepted(puzzle.read_facelets(text)) {
@@ -115,18 +106,18 @@ pub fn facelets(text: &str) {
 }
 
 /// Cycles of pieces.
-pub fn cycles(text: &str) {
+pub(crate) fn cycles(text: &str) {
     for puzzle in PUZZLES.iter() {
         if let Some(state) = accepted(puzzle.read_cycles(text)) {
-            assert_eq!(puzzle.solved().then(&puzzle.transform_to(&state).unwrap()), state);
+            assert_eq!(puzzle.solved().then(&puzzle.transform_to(&state).unwrap()), Ok(state));
         }
     }
 }
 
 /// A list of pieces and orbits.
-pub fn pieces(text: &str) {
+pub(crate) fn pieces(text: &str) {
     for puzzle in PUZZLES.iter() {
         let options = GoalOptions { only: Some(text.into()), ..GoalOptions::default() };
-        assert!(accepted(puzzle.goal(&options)).is_none_or(|goal| goal.is_met(puzzle.solved())));
+        assert!(accepted(puzzle.goal(&options)).is_none_or(|goal| goal.is_met(puzzle.solved()).unwrap()));
     }
 }

@@ -1,6 +1,6 @@
 //! Telling algs, facelets, nets, lists of pieces, links and files apart.
 
-use polytwist::catalog::{ReadOptions, Reading};
+use polytwist::puzzle::ReadOptions;
 
 use crate::positions::{AFTER_R_U_F, SOLVED};
 use crate::program::{done, json, puzzle, refused, run_with};
@@ -164,7 +164,7 @@ fn the_library_names_files_and_the_command_line_opens_them() {
     let cube = puzzle("3x3x3");
     let is_file = |text: &str, file_exists: bool| {
         let read = cube.read(text, &ReadOptions { file_exists, ..ReadOptions::default() });
-        read.is_ok_and(|read| read.value == Reading::File)
+        read.is_ok_and(|read| read.is_none())
     };
     assert!(is_file("R.def", false) && is_file("my cube.json", false) && is_file("cube", true));
     assert!(!is_file("R", true) && !is_file("cube", false) && !is_file("R // from cube.json", false));

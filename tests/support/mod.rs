@@ -7,7 +7,7 @@ use serde_json::Value;
 
 /// What a run printed, and how it ended.
 #[derive(Debug)]
-pub struct Run {
+pub(crate) struct Run {
     pub status: i32,
     pub out: String,
     pub err: String,
@@ -22,18 +22,18 @@ impl From<Output> for Run {
 
 impl Run {
     /// Each line of a run that exited with 0, as JSON.
-    pub fn json(&self) -> Vec<Value> {
+    pub(crate) fn json(&self) -> Vec<Value> {
         assert_eq!(self.status, 0, "{self:?}");
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    pub fn assert_refused(&self, status: i32, words: &str) {
+    pub(crate) fn assert_refused(&self, status: i32, words: &str) {
         assert!(self.status == status && self.err.contains(words), "{self:?}");
     }
 }
 
 /// The program with `options`, split at spaces, and then `more`. It has a cache only if it is given one.
-pub fn command(options: &str, more: &[&str]) -> Command {
+pub(crate) fn command(options: &str, more: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_polytwist"));
     command.args(options.split_whitespace()).args(more);
     if !options.contains("--cache-dir") {
@@ -42,10 +42,10 @@ pub fn command(options: &str, more: &[&str]) -> Command {
     command
 }
 
-pub fn run_with_input(options: &str, more: &[&str], input: &str) -> Run {
+pub(crate) fn run_with_input(options: &str, more: &[&str], input: &str) -> Run {
     assert_cmd::Command::from_std(command(options, more)).write_stdin(input).output().unwrap().into()
 }
 
-pub fn run(options: &str, more: &[&str]) -> Run {
+pub(crate) fn run(options: &str, more: &[&str]) -> Run {
     run_with_input(options, more, "")
 }

@@ -4,17 +4,17 @@ mod pieces;
 mod script;
 
 use super::import::{self, Checked};
+use crate::model::Definition;
 use crate::perm::Cycles;
-use crate::puzzle::Definition;
-use crate::text::{Note, Noted, sentence_list};
-use pieces::Pieces;
+use crate::text::{Noted, sentence_list};
+use pieces::InferredPieces;
 use script::Script;
-pub use script::is_gap;
+pub(crate) use script::is_gap;
 
 /// Reads the generators of `Gen` or of a `Group`, or else every permutation that is given a name.
-pub fn read_definition(text: &str, name: &str) -> Checked<Noted<Definition>> {
+pub(crate) fn read_definition(text: &str, name: &str) -> Checked<Noted<Definition>> {
     let Script { generators, classes, skipped } = Script::read(text)?;
-    let Pieces { orbits, points } = Pieces::new(&generators, &classes)?;
+    let InferredPieces { orbits, points } = InferredPieces::new(&generators, &classes)?;
     let mut definition = import::still_puzzle(name, orbits.list);
     for generator in generators {
         let mut cycles = Cycles::default();
@@ -25,8 +25,7 @@ pub fn read_definition(text: &str, name: &str) -> Checked<Noted<Definition>> {
     }
     let mut notes = Vec::new();
     if !skipped.is_empty() {
-        notes
-            .push(Note(format!("statements that give no generator are skipped: {}", sentence_list(skipped))));
+        notes.push(format!("statements that give no generator are skipped: {}", sentence_list(skipped)));
     }
     Ok(Noted { value: definition, notes })
 }

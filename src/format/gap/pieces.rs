@@ -5,19 +5,19 @@ use std::ops::Range;
 
 use super::script::Generator;
 use crate::format::import::{self, Checked, Orbits};
+use crate::model::Piece;
 use crate::perm::Point;
-use crate::puzzle::Piece;
 
-pub struct Pieces {
+pub(crate) struct InferredPieces {
     pub orbits: Orbits,
     /// The puzzle's point for each of GAP's.
     pub points: Vec<Point>,
 }
 
-impl Pieces {
+impl InferredPieces {
     /// Each point that `classes` lists starts a piece, if the generators keep such runs of points together.
     /// Otherwise every point is a piece, and those that no class lists are alike.
-    pub fn new(generators: &[Generator], classes: &[Vec<Point>]) -> Checked<Self> {
+    pub(crate) fn new(generators: &[Generator], classes: &[Vec<Point>]) -> Checked<Self> {
         let moved = generators.iter().flat_map(|generator| generator.cycles.support());
         let count = moved.chain(classes.iter().flatten()).max().map_or(1, |&last| last as usize + 1);
         let mut class_of = vec![None; count];

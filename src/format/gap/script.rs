@@ -3,20 +3,20 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::format::import::{Checked, FileError, MAX_POINTS};
+use crate::model::MoveSet;
 use crate::perm::{Cycles, Point};
-use crate::puzzle::MoveSet;
 use crate::text::{At, Located, Span, excerpt, is_blank, span_of};
 
 /// A permutation of points that count from 0.
 #[derive(Clone)]
-pub struct Generator {
+pub(crate) struct Generator {
     /// Empty until it is given one.
     pub name: String,
     pub cycles: Cycles,
     pub span: Span,
 }
 
-pub struct Script {
+pub(crate) struct Script {
     pub generators: Vec<Generator>,
     /// The lists of `ip`: a point of each piece, for each class of identical pieces.
     pub classes: Vec<Vec<Point>>,
@@ -50,7 +50,7 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Says whether a text starts as GAP code does: with an assignment, a call or a list.
-pub fn is_gap(text: &str) -> bool {
+pub(crate) fn is_gap(text: &str) -> bool {
     let first: Vec<&str> = tokens(text).take(2).collect();
     matches!(first[..], [_, ":="] | ["[", "("])
         || matches!(first[..], [word, "("] if !word.eq_ignore_ascii_case("Name"))
@@ -154,7 +154,7 @@ impl Statement<'_, '_> {
 }
 
 impl Script {
-    pub fn read(text: &str) -> Checked<Self> {
+    pub(crate) fn read(text: &str) -> Checked<Self> {
         let tokens: Vec<&str> = tokens(text).collect();
         let (mut classes, mut skipped) = (Vec::new(), Vec::new());
         let mut named = FxHashMap::default();

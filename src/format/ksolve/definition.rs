@@ -1,11 +1,11 @@
 //! Reading puzzles.
 
-use super::lines::{Lines, Vectors};
+use super::lines::{TokenLines, Vectors};
 use crate::format::derived::{self, Derived};
 use crate::format::import::{self, Checked, FileError, OrbitMove, Orbits, Placed};
 use crate::format::pattern::OrbitPattern;
-use crate::puzzle::{Definition, Dialect};
-use crate::text::{At, Note, Noted};
+use crate::model::{Definition, Dialect};
+use crate::text::{At, Noted};
 
 /// How the lines of twsearch read, each from its keyword on.
 const FORMS: [&str; 9] = [
@@ -50,7 +50,7 @@ struct Contents<'a> {
 /// Reads a `.tws` or `.def` file. `name` is used if the file has none.
 ///
 /// A file is ksolve+'s if the caller says so, or if it has a keyword of that program's.
-pub fn read_definition(text: &str, name: &str, is_ksolve_plus: bool) -> Checked<Noted<Definition>> {
+pub(crate) fn read_definition(text: &str, name: &str, is_ksolve_plus: bool) -> Checked<Noted<Definition>> {
     let Contents { name: own_name, mut orbits, solved, mut moves, derived, forbidden, skipped } =
         contents(text)?;
     if orbits.list.is_empty() || moves.is_empty() {
@@ -60,7 +60,7 @@ pub fn read_definition(text: &str, name: &str, is_ksolve_plus: bool) -> Checked<
     let is_ksolve_plus = is_ksolve_plus || !skipped.is_empty();
     let mut notes = Vec::new();
     if is_ksolve_plus && reduce_twists(&mut moves, &orbits) {
-        notes.push(Note("twists in moves are taken modulo the number of orientations, as in ksolve+".into()));
+        notes.push("twists in moves are taken modulo the number of orientations, as in ksolve+".into());
     }
     for listed in solved.unwrap_or_default() {
         orbits.list[listed.orbit].home = listed.pieces;
@@ -85,7 +85,7 @@ pub fn read_definition(text: &str, name: &str, is_ksolve_plus: bool) -> Checked<
             "ForbiddenPairs" | "ForbiddenGroups" => "no solution has two powers of one move in a row anyway",
             _ => "ksolve+ skips it in a definition too",
         };
-        notes.push(Note(format!("`{keyword}` is skipped: {reason}")));
+        notes.push(format!("`{keyword}` is skipped: {reason}"));
     }
     Ok(Noted { value: definition, notes })
 }
@@ -93,7 +93,7 @@ pub fn read_definition(text: &str, name: &str, is_ksolve_plus: bool) -> Checked<
 fn contents(text: &str) -> Checked<Contents<'_>> {
     let first_word = |form: &'static str| form.split(' ').next().unwrap_or(form);
     let keywords: Vec<&str> = FORMS.into_iter().map(first_word).chain(KSOLVE_PLUS_KEYWORDS).collect();
-    let mut lines = Lines::new(text);
+    let mut lines = TokenLines::new(text);
     let mut file = Contents::default();
     while let Some(line) = lines.next() {
         let span = lines.span(&line);
@@ -183,7 +183,12 @@ fn check_forbidden(definition: &Definition, Forbidden { keyword, moves }: Forbid
 }
 
 /// Reads the block of the solved state, whose labels count from `base`.
-fn solved(lines: &mut Lines<'_>, opening: &[&str], orbits: &Orbits, base: u32) -> Checked<Vec<OrbitPattern>> {
+fn solved(
+    lines: &mut TokenLines<'_>,
+    opening: &[&str],
+    orbits: &Orbits,
+    base: u32,
+) -> Checked<Vec<OrbitPattern>> {
     let mut listed = Vec::new();
     for Vectors { orbit, labels, twists } in lines.block(opening, orbits)? {
         let twist = |token: &str| if token == "?" { Ok((0, 1)) } else { Ok((lines.number(token, 0)?, 0)) };
@@ -195,7 +200,12 @@ fn solved(lines: &mut Lines<'_>, opening: &[&str], orbits: &Orbits, base: u32) -
 }
 
 /// Reads the block of a move. A plain `Move` counts slots from 1 and lists twists by source.
-fn turn(lines: &mut Lines<'_>, opening: &[&str], orbits: &Orbits, is_plain: bool) -> Checked<Vec<OrbitMove>> {
+fn turn(
+    lines: &mut TokenLines<'_>,
+    opening: &[&str],
+    orbits: &Orbits,
+    is_plain: bool,
+) -> Checked<Vec<OrbitMove>> {
     let mut parts = Vec::new();
     for Vectors { orbit, labels, twists } in lines.block(opening, orbits)? {
         let sources = lines.list(&labels, |token| lines.number(token, is_plain.into()))?;

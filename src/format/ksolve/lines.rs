@@ -11,25 +11,25 @@ use crate::format::import::{Checked, FileError, Orbits, Placed};
 use crate::text::{At, Span, excerpt, is_blank, nearest, span_of};
 
 /// The tokens of a line that has any.
-pub type Line<'a> = Vec<&'a str>;
+pub(crate) type Tokens<'a> = Vec<&'a str>;
 
-pub struct Lines<'a> {
+pub(crate) struct TokenLines<'a> {
     text: &'a str,
-    rest: Box<dyn Iterator<Item = Line<'a>> + 'a>,
+    rest: Box<dyn Iterator<Item = Tokens<'a>> + 'a>,
     /// Lines that were read too early, the next one last.
-    held: Vec<Line<'a>>,
+    held: Vec<Tokens<'a>>,
 }
 
 /// One set's part of a block.
-pub struct Vectors<'a> {
+pub(crate) struct Vectors<'a> {
     pub orbit: usize,
-    pub labels: Line<'a>,
-    pub twists: Option<Line<'a>>,
+    pub labels: Tokens<'a>,
+    pub twists: Option<Tokens<'a>>,
 }
 
-fn tokens(line: &str) -> Line<'_> {
+fn tokens(line: &str) -> Tokens<'_> {
     let token = verify(take_till1(is_blank), |token: &str| !token.starts_with('#'));
-    let found: nom::IResult<&str, Line<'_>> = many0(preceded(take_while(is_blank), token)).parse(line);
+    let found: nom::IResult<&str, Tokens<'_>> = many0(preceded(take_while(is_blank), token)).parse(line);
     let mut tokens = found.map(|(_, tokens)| tokens).unwrap_or_default();
     // A comment may follow a number or `End` with no space.
     if let Some((index, (before, _))) =
@@ -41,31 +41,31 @@ fn tokens(line: &str) -> Line<'_> {
     tokens
 }
 
-pub fn is_keyword(token: &str, keyword: &str) -> bool {
+pub(crate) fn is_keyword(token: &str, keyword: &str) -> bool {
     token.eq_ignore_ascii_case(keyword)
 }
 
-impl<'a> Lines<'a> {
-    pub fn new(text: &'a str) -> Self {
+impl<'a> TokenLines<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
         // Ctrl-Z ends a file that was saved under DOS.
         let lines = text.split(['\n', '\r', '\u{1a}']).map(tokens).filter(|line| !line.is_empty());
         Self { text, rest: Box::new(lines), held: Vec::new() }
     }
 
-    pub fn next(&mut self) -> Option<Line<'a>> {
+    pub(crate) fn next(&mut self) -> Option<Tokens<'a>> {
         self.held.pop().or_else(|| self.rest.next())
     }
 
-    pub fn span(&self, tokens: &[&str]) -> Span {
+    pub(crate) fn span(&self, tokens: &[&str]) -> Span {
         span_of(tokens[0], self.text).start..span_of(tokens[tokens.len() - 1], self.text).end
     }
 
-    pub fn placed(&self, tokens: &[&'a str]) -> Placed<&'a str> {
+    pub(crate) fn placed(&self, tokens: &[&'a str]) -> Placed<&'a str> {
         (&self.text[self.span(tokens)], self.span(tokens))
     }
 
     /// Reads a number of at least `base`, and counts it from there.
-    pub fn number(&self, token: &str, base: u32) -> Checked<u32> {
+    pub(crate) fn number(&self, token: &str, base: u32) -> Checked<u32> {
         let number = all_consuming(unsigned::<_, ()>)
             .parse(token)
             .ok()
@@ -73,12 +73,16 @@ impl<'a> Lines<'a> {
         number.ok_or_else(|| FileError::BadNumber(excerpt(token)).at(self.span(&[token])))
     }
 
-    pub fn list<T>(&self, line: &[&str], read: impl Fn(&str) -> Checked<T>) -> Checked<Placed<Vec<T>>> {
+    pub(crate) fn list<T>(
+        &self,
+        line: &[&str],
+        read: impl Fn(&str) -> Checked<T>,
+    ) -> Checked<Placed<Vec<T>>> {
         Ok((line.iter().map(|token| read(token)).collect::<Checked<_>>()?, self.span(line)))
     }
 
     /// The keyword that starts a line, in its usual spelling.
-    pub fn keyword(&self, line: &[&str], known: &[&'static str]) -> Checked<&'static str> {
+    pub(crate) fn keyword(&self, line: &[&str], known: &[&'static str]) -> Checked<&'static str> {
         let word = line[0];
         known.iter().copied().find(|keyword| is_keyword(word, keyword)).ok_or_else(|| {
             FileError::UnknownKeyword { word: excerpt(word), nearest: nearest(word, known) }
@@ -87,7 +91,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The next line of the block that `opening` opened, or `None` at its `End`.
-    pub fn next_in_block(&mut self, opening: &[&str]) -> Checked<Option<Line<'a>>> {
+    pub(crate) fn next_in_block(&mut self, opening: &[&str]) -> Checked<Option<Tokens<'a>>> {
         let mut line = self.next().ok_or_else(|| FileError::MissingEnd.at(self.span(opening)))?;
         if is_keyword(line[line.len() - 1], "End") {
             if line.len() == 1 {
@@ -99,12 +103,12 @@ impl<'a> Lines<'a> {
     }
 
     /// The lines of a block, up to its `End`.
-    pub fn lines_in_block(&mut self, opening: &[&str]) -> Checked<Vec<Line<'a>>> {
+    pub(crate) fn lines_in_block(&mut self, opening: &[&str]) -> Checked<Vec<Tokens<'a>>> {
         std::iter::from_fn(|| self.next_in_block(opening).transpose()).collect()
     }
 
     /// Reads the sets of a block, and its `End`.
-    pub fn block(&mut self, opening: &[&str], orbits: &Orbits) -> Checked<Vec<Vectors<'a>>> {
+    pub(crate) fn block(&mut self, opening: &[&str], orbits: &Orbits) -> Checked<Vec<Vectors<'a>>> {
         let mut sets: Vec<Vectors<'a>> = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(mut line) = self.next_in_block(opening)? {
@@ -133,7 +137,7 @@ impl<'a> Lines<'a> {
     /// Reads the vectors of one set, from their `first` line on. ksolve+ lets lines break anywhere.
     fn vectors(
         &mut self,
-        first: Line<'a>,
+        first: Tokens<'a>,
         orbit: usize,
         opening: &[&str],
         orbits: &Orbits,

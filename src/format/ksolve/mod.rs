@@ -5,6 +5,7 @@ mod lines;
 mod scrambles;
 mod write;
 
-pub use definition::read_definition;
-pub use scrambles::{Directives, Entry, is_optimized, read_scrambles};
-pub use write::{check_names, write_definition, write_position};
+pub(crate) use definition::read_definition;
+pub use scrambles::Directives;
+pub(crate) use scrambles::{Entry, is_optimized, read_scrambles};
+pub(crate) use write::{check_names, write_definition, write_position};

@@ -1,10 +1,10 @@
 //! Reading scramble files: positions, and ksolve+'s directives for solving them.
 
-use super::lines::{Lines, Vectors};
+use super::lines::{TokenLines, Vectors};
 use crate::format::import::{Checked, FileError, Orbits, check_length};
 use crate::format::open::{self, Marks};
-use crate::format::pattern::{OrbitPattern, Pattern};
-use crate::puzzle::{Definition, Dialect, Metric};
+use crate::format::pattern::{FilePattern, OrbitPattern};
+use crate::model::{Definition, Dialect, Metric};
 use crate::text::{At, Span, excerpt};
 
 const KEYWORDS: [&str; 12] = [
@@ -23,7 +23,7 @@ const KEYWORDS: [&str; 12] = [
 ];
 
 /// The name of a scramble that lists the sets of an optimized export.
-pub const OPTIMIZED_NAME: &str = "polytwist-optimized";
+pub(crate) const OPTIMIZED_NAME: &str = "polytwist-optimized";
 
 /// How a scramble file wants a position solved. Each holds from its line on, until it is given again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,21 +38,21 @@ pub struct Directives {
 }
 
 /// One position of a file.
-pub struct Entry {
+pub(crate) struct Entry {
     /// `None` asks for a random position.
-    pub pattern: Option<Pattern>,
+    pub pattern: Option<FilePattern>,
     pub directives: Directives,
     pub span: Span,
 }
 
 /// Says whether the file was written for an optimized export.
-pub fn is_optimized(text: &str) -> bool {
-    Lines::new(text).next().is_some_and(|line| line == ["Scramble", OPTIMIZED_NAME])
+pub(crate) fn is_optimized(text: &str) -> bool {
+    TokenLines::new(text).next().is_some_and(|line| line == ["Scramble", OPTIMIZED_NAME])
 }
 
 /// Reads every position of a scramble file.
-pub fn read_scrambles(text: &str, definition: &Definition, dialect: Dialect) -> Checked<Vec<Entry>> {
-    let (mut lines, orbits) = (Lines::new(text), Orbits::of(definition));
+pub(crate) fn read_scrambles(text: &str, definition: &Definition, dialect: Dialect) -> Checked<Vec<Entry>> {
+    let (mut lines, orbits) = (TokenLines::new(text), Orbits::of(definition));
     let (mut entries, mut directives) = (Vec::new(), Directives::default());
     while let Some(line) = lines.next() {
         let span = lines.span(&line);
@@ -84,7 +84,7 @@ pub fn read_scrambles(text: &str, definition: &Definition, dialect: Dialect) -> 
                 let alg = definition
                     .read_alg(&text[span.end..end], dialect)
                     .map_err(|error| error.within(span.end))?;
-                add(Some(Pattern::State(definition.solved.then(&definition.effect(&alg)))));
+                add(Some(FilePattern::Pattern(definition.solved.then(&definition.effect(&alg)))));
             }
             _ => {
                 let base = u32::from(matches!(keyword, "Scramble" | "Solved"));
@@ -92,7 +92,7 @@ pub fn read_scrambles(text: &str, definition: &Definition, dialect: Dialect) -> 
                 for vectors in lines.block(&line, &orbits)? {
                     listed.push(orbit_pattern(&lines, vectors, definition, base)?);
                 }
-                add(Some(Pattern::Pieces(listed)));
+                add(Some(FilePattern::Pieces(listed)));
             }
         }
     }
@@ -103,14 +103,14 @@ pub fn read_scrambles(text: &str, definition: &Definition, dialect: Dialect) -> 
     }
 }
 
-fn length(lines: &Lines<'_>, token: &str) -> Checked<usize> {
+fn length(lines: &TokenLines<'_>, token: &str) -> Checked<usize> {
     let length = u16::try_from(lines.number(token, 0)?);
     length.map(usize::from).map_err(|_| FileError::BadNumber(excerpt(token)).at(lines.span(&[token])))
 }
 
 /// Reads one set of a position, whose labels count from `base`. An entry is a number, `?`, or both: `?2`.
 fn orbit_pattern(
-    lines: &Lines<'_>,
+    lines: &TokenLines<'_>,
     vectors: Vectors<'_>,
     definition: &Definition,
     base: u32,

@@ -4,11 +4,11 @@ use super::lines::is_keyword;
 use super::scrambles::OPTIMIZED_NAME;
 use crate::format::FileError;
 use crate::format::export::{Export, push_numbers};
+use crate::model::{Definition, Orbit, Piece};
 use crate::perm::Point;
-use crate::puzzle::{Definition, Orbit, Piece};
 
 /// Refuses a name from elsewhere that a ksolve file would take for a comment or the end of a block.
-pub fn check_names(definition: &Definition) -> Result<(), FileError> {
+pub(crate) fn check_names(definition: &Definition) -> Result<(), FileError> {
     let sets = || definition.orbits.iter().map(|orbit| &orbit.name);
     let comment =
         sets().chain(definition.axes.iter().map(|axis| &axis.whole)).find(|name| name.contains('#'));
@@ -17,7 +17,7 @@ pub fn check_names(definition: &Definition) -> Result<(), FileError> {
 }
 
 /// Writes a `.tws` file. `None` if a twist is known only in part, which the format cannot say.
-pub fn write_definition(export: &Export<'_>) -> Option<String> {
+pub(crate) fn write_definition(export: &Export<'_>) -> Option<String> {
     let name = export.definition.name.split_whitespace().collect::<Vec<_>>().join("_");
     let mut text =
         format!("Name {}\n", name.replace(|symbol: char| symbol == '#' || symbol.is_control(), "_"));
@@ -34,7 +34,7 @@ pub fn write_definition(export: &Export<'_>) -> Option<String> {
             slot_moves
                 .at(orbit.point(slot, 0))
                 .iter()
-                .for_each(|&turn| text.extend([" ", export.moves[usize::from(turn)].name()]));
+                .for_each(|&turn| text.extend([" ", export.moves.as_slice()[usize::from(turn)].name()]));
             text.push('\n');
         }
     }
@@ -87,7 +87,7 @@ impl SlotMoves {
 }
 
 /// Writes a `.scr` file. `None` if a twist is known only in part.
-pub fn write_position(orbits: &[(&Orbit, Vec<Piece>)], is_optimized: bool) -> Option<String> {
+pub(crate) fn write_position(orbits: &[(&Orbit, Vec<Piece>)], is_optimized: bool) -> Option<String> {
     let mut text = format!("Scramble {}\n", if is_optimized { OPTIMIZED_NAME } else { "position" });
     orbits.iter().try_for_each(|(orbit, pieces)| push_pieces(&mut text, orbit, pieces))?;
     Some(text + "End\n")

@@ -6,18 +6,17 @@
 
 use std::ops::Range;
 
-use rand::prelude::*;
-
 use super::library::Library;
 use super::tiers::Tier;
-use crate::control::Control;
+use crate::model::Merger;
+use crate::model::{MoveSet, Step};
 use crate::perm::Point;
-use crate::puzzle::{MoveSet, Step};
-use crate::solve::merging::{Merger, below};
+use crate::runtime::Control;
+use crate::runtime::Random;
 use crate::structure::Structure;
 
 /// Scores are in hundredths of a move.
-pub const MOVE: i32 = 100;
+pub(crate) const MOVE: i32 = 100;
 
 /// A change that costs this much more is taken about one time in three. Above about 40, sequences only grow.
 const TEMPERATURE: f64 = 35.0;
@@ -26,17 +25,18 @@ const MOST_SWAPS: usize = 200;
 const MOST_CYCLES: usize = 500;
 /// At one place in this many, algs that cancel one move fewer are weighed too.
 const WIDE_EVERY: usize = 10;
+const WORK_BETWEEN_CHECKS: u64 = 1_000_000;
 
-pub struct Annealer<'a, R> {
+pub(crate) struct Annealer<'a> {
     pub moves: &'a MoveSet,
     pub merger: &'a Merger,
     pub tier: &'a Tier,
     pub structure: &'a Structure,
-    pub random: &'a mut R,
+    pub random: &'a mut Random,
 }
 
 /// The sequence split at the cursor.
-struct Cursor {
+struct SplitSequence {
     before: Vec<Step>,
     /// Last step first.
     after: Vec<Step>,
@@ -48,11 +48,11 @@ struct Cursor {
     work: u64,
 }
 
-impl<R: Rng> Annealer<'_, R> {
+impl Annealer<'_> {
     /// Spends about `work` on `sequence`, which is meant to take `start` to the target.
     ///
     /// The worth of a right piece in each track goes from the first of its pair to the second.
-    pub fn anneal(
+    pub(crate) fn anneal(
         &mut self,
         sequence: Vec<Step>,
         start: &[Point],
@@ -62,10 +62,23 @@ impl<R: Rng> Annealer<'_, R> {
     ) -> Vec<Step> {
         let (target, tier) = (self.structure.target.labels(), self.tier);
         let (left, needed, worth) = (target.to_vec(), target.to_vec(), vec![0; target.len()]);
-        let mut cursor =
-            Cursor { before: sequence, after: Vec::new(), left, needed, scratch: Vec::new(), worth, work: 0 };
+        let mut cursor = SplitSequence {
+            before: sequence,
+            after: Vec::new(),
+            left,
+            needed,
+            scratch: Vec::new(),
+            worth,
+            work: 0,
+        };
         let (settled, mut checked) = (cursor.before.len() as i64, 0);
-        while cursor.work < work {
+        let mut is_stopped = |work: u64| {
+            if work > checked + WORK_BETWEEN_CHECKS && control.check().is_ok() {
+                checked = work;
+            }
+            work > checked + WORK_BETWEEN_CHECKS
+        };
+        while cursor.work < work && !is_stopped(cursor.work) {
             let progress = cursor.work as f64 / work as f64;
             let mut whole = (20 + settled) * i64::from(MOVE);
             for (part, [first, last]) in self.structure.parts.iter().zip(worths) {
@@ -82,30 +95,24 @@ impl<R: Rng> Annealer<'_, R> {
             self.rewind(&mut cursor, start, target);
             loop {
                 // Near enough to exponential, with no call whose last digit depends on the machine.
-                let bits = self.random.next_u32() | 1;
+                let bits = self.random.bits() | 1;
                 let halvings = f64::from(bits.leading_zeros()) + f64::from(bits as u8) / 256.0;
                 let allowance = (temperature * 0.7 * halvings) as i32;
-                let is_wide = below(WIDE_EVERY, self.random) == 0;
+                let is_wide = self.random.below(WIDE_EVERY) == 0;
                 let swaps = self.cancelling(&tier.swaps, &cursor.before, usize::from(!is_wide));
                 let cycles = self.cancelling(&tier.cycles, &cursor.before, if is_wide { 1 } else { 2 });
                 let _ = self.try_some(&tier.cycles, cycles, MOST_CYCLES, allowance, &mut cursor)
                     || self.try_some(&tier.swaps, swaps, MOST_SWAPS, allowance, &mut cursor);
-                if !self.advance(&mut cursor) || cursor.work > work {
+                if !self.advance(&mut cursor) || cursor.work > work || is_stopped(cursor.work) {
                     break;
                 }
             }
             self.merger.extend(&mut cursor.before, cursor.after.drain(..).rev());
-            if cursor.work > checked + 1_000_000 {
-                checked = cursor.work;
-                if control.check().is_err() {
-                    break;
-                }
-            }
         }
         cursor.before
     }
 
-    fn rewind(&mut self, cursor: &mut Cursor, start: &[Point], target: &[Point]) {
+    fn rewind(&mut self, cursor: &mut SplitSequence, start: &[Point], target: &[Point]) {
         cursor.left.copy_from_slice(start);
         cursor.needed.copy_from_slice(target);
         cursor.work += 50 + start.len() as u64;
@@ -120,11 +127,11 @@ impl<R: Rng> Annealer<'_, R> {
                 .take(32)
                 .take_while(|next| self.merger.commute(next.index, step.index))
                 .count();
-            cursor.after.insert(cursor.after.len() - below(run + 1, self.random), step);
+            cursor.after.insert(cursor.after.len() - self.random.below(run + 1), step);
         }
     }
 
-    fn advance(&self, cursor: &mut Cursor) -> bool {
+    fn advance(&self, cursor: &mut SplitSequence) -> bool {
         let Some(step) = cursor.after.pop() else { return false };
         self.moves.apply(&[step], &mut cursor.left);
         self.moves.apply(&[step], &mut cursor.needed);
@@ -137,7 +144,7 @@ impl<R: Rng> Annealer<'_, R> {
         let mut range = 0..library.len();
         for (index, step) in self.merger.inverse(before).take(depth).enumerate() {
             let is_last = index + 1 == depth;
-            let steps = if is_last && self.random.random() {
+            let steps = if is_last && self.random.coin() {
                 Step { power: 0, ..step }..=Step { power: u16::MAX, ..step }
             } else {
                 step..=step
@@ -154,12 +161,12 @@ impl<R: Rng> Annealer<'_, R> {
         range: Range<usize>,
         most: usize,
         allowance: i32,
-        cursor: &mut Cursor,
+        cursor: &mut SplitSequence,
     ) -> bool {
         if range.is_empty() {
             return false;
         }
-        let first = range.start + below(range.len(), self.random);
+        let first = range.start + self.random.below(range.len());
         cursor.work += 50;
         // Few algs cancel further than the rest, and none further than this.
         let deepest = library.longest_prefix(self.merger.inverse(&cursor.before)) as i32;

@@ -1,22 +1,25 @@
 //! Finishing one track with pure 3-cycles, each put in where it adds fewest moves.
 
-use rand::prelude::*;
-
 use super::library::Library;
-use crate::perm::{Point, Transform};
-use crate::puzzle::{Step, arrangement};
-use crate::solve::merging::{Merger, below};
+use crate::model::Merger;
+use crate::model::{Step, arrangement};
+use crate::perm::{Permutation, Point};
+use crate::runtime::Random;
+use crate::runtime::{Control, Grant, Stop};
+use crate::solve::algs::WordChain;
 use crate::structure::Part;
 
 /// A track with more points than this has too many 3-cycles for a table.
-pub const MOST_POINTS: usize = 200;
+pub(crate) const MOST_TABLED: usize = 200;
+/// Finding the best cycle takes time that grows as the square of a track's points.
+pub(crate) const MOST_POINTS: usize = 2000;
 
 /// The content of each point goes to the next. They are numbered within the track.
-pub type Triple = [Point; 3];
+pub(crate) type Triple = [Point; 3];
 
 /// The cheapest known way to make each 3-cycle of one track.
-#[derive(Clone, Debug)]
-pub struct CycleTable {
+#[derive(Debug)]
+pub(crate) struct CycleTable {
     /// For each point of the track, its slot and twist.
     seats: Vec<(u16, u16)>,
     twists: usize,
@@ -25,7 +28,10 @@ pub struct CycleTable {
     cells: Vec<Cell>,
     /// The cell and the place in the library of each alg, in order.
     algs: Vec<(u32, u32)>,
+    /// In place of cells, for a track with too many: words that bring any three pieces to those of the first alg.
+    setups: Option<WordChain>,
     pub is_complete: bool,
+    pub grant: Grant,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,48 +45,88 @@ const DIRECT: u16 = u16::MAX;
 
 impl CycleTable {
     /// Spreads the library's cycles, each given with its place there, by setup moves.
-    pub fn new(part: &Part, known: &[(Triple, u32)], library: &Library, merger: &Merger) -> Self {
+    pub(crate) fn new(
+        part: &Part,
+        known: &[(Triple, u32)],
+        library: &Library,
+        merger: &Merger,
+        control: &Control,
+    ) -> Result<Self, Stop> {
         let (slots, twists, points) =
             (part.action.track.slots(), part.action.track.twists, part.action.points());
-        let powers = |(index, local): &(usize, Transform)| {
+        let powers = |(index, local): &(usize, Permutation)| {
             let local = local.clone();
             merger
                 .powers(*index as u16)
                 .map(move |step| (step, local.power(-i64::from(step.power)).sources().to_vec()))
         };
+        let steps: usize =
+            part.action.moves.iter().map(|(index, _)| merger.powers(*index as u16).count()).sum();
+        let cells = if points <= MOST_TABLED { slots * points * points } else { 0 };
+        let grant = control
+            .grant(size_of::<Cell>() * cells + size_of::<Point>() * steps * points + 8 * known.len())?;
         let mut table = Self {
             seats: (0..points).map(|point| ((point / twists) as u16, (point % twists) as u16)).collect(),
             twists,
             steps: part.action.moves.iter().flat_map(powers).take(DIRECT.into()).collect(),
-            cells: vec![Cell { length: u16::MAX, setup: DIRECT }; slots * points * points],
+            cells: vec![Cell { length: u16::MAX, setup: DIRECT }; cells],
             algs: Vec::new(),
-            is_complete: false,
+            setups: None,
+            is_complete: true,
+            grant,
         };
+        if cells > 0 {
+            return table.spread(known, library, merger, control).map(|()| table);
+        }
+        let &(triple, alg) =
+            known.iter().min_by_key(|(_, alg)| library.word(*alg as usize).len()).ok_or(Stop::TooHard)?;
+        let mut moves = vec![Permutation::identity(points); merger.moves()];
+        for (index, local) in &part.action.moves {
+            moves[*index].clone_from(local);
+        }
+        let base: Vec<(Point, usize)> =
+            (0..3).map(|depth| (triple[depth], points - depth * twists)).collect();
+        (table.algs, table.setups) = (vec![(0, alg)], Some(WordChain::new(&moves, &base, merger, control)?));
+        Ok(table)
+    }
+
+    fn spread(
+        &mut self,
+        known: &[(Triple, u32)],
+        library: &Library,
+        merger: &Merger,
+        control: &Control,
+    ) -> Result<(), Stop> {
+        let (slots, twists) = (self.seats.len() / self.twists, self.twists);
+        let _pending = control.grant(size_of::<Triple>() * self.cells.len() / 2)?;
         let mut pending: std::collections::BTreeMap<u16, Vec<Triple>> = Default::default();
         for &(triple, alg) in known {
-            let (cell, length) = (table.cell(triple), library.word(alg as usize).len() as u16);
-            table.algs.push((cell as u32, alg));
-            if length < table.cells[cell].length {
-                table.cells[cell].length = length;
+            let (cell, length) = (self.cell(triple), library.word(alg as usize).len() as u16);
+            self.algs.push((cell as u32, alg));
+            if length < self.cells[cell].length {
+                self.cells[cell].length = length;
                 pending.entry(length).or_default().push(triple);
             }
         }
-        table.algs.sort_unstable_by_key(|&(cell, alg)| (cell, library.word(alg as usize).len(), alg));
+        self.algs.sort_unstable_by_key(|&(cell, alg)| (cell, library.word(alg as usize).len(), alg));
         let back = |step: &Step| {
-            table.steps.iter().position(|(other, _)| *other == merger.undo(*step)).unwrap_or(0) as u16
+            self.steps.iter().position(|(other, _)| *other == merger.undo(*step)).unwrap_or(0) as u16
         };
-        let backs: Vec<u16> = table.steps.iter().map(|(step, _)| back(step)).collect();
+        let backs: Vec<u16> = self.steps.iter().map(|(step, _)| back(step)).collect();
         let mut left = slots * (slots - 1) * (slots - 2) / 3 * twists * twists
-            - table.algs.chunk_by(|one, other| one.0 == other.0).count();
+            - self.algs.chunk_by(|one, other| one.0 == other.0).count();
         while let Some((length, triples)) = pending.pop_first().filter(|_| left > 0) {
             let (further, mut reached) = (length.saturating_add(2), Vec::new());
-            for triple in triples {
-                for ((_, targets), &setup) in table.steps.iter().zip(&backs) {
+            for (done, triple) in triples.into_iter().enumerate() {
+                if done % 4096 == 0 {
+                    control.check()?;
+                }
+                for ((_, targets), &setup) in self.steps.iter().zip(&backs) {
                     let moved = triple.map(|point| targets[point as usize]);
-                    let cell = table.cell(moved);
-                    if further < table.cells[cell].length {
-                        left -= usize::from(table.cells[cell].length == u16::MAX);
-                        table.cells[cell] = Cell { length: further, setup };
+                    let cell = self.cell(moved);
+                    if further < self.cells[cell].length {
+                        left -= usize::from(self.cells[cell].length == u16::MAX);
+                        self.cells[cell] = Cell { length: further, setup };
                         reached.push(moved);
                     }
                 }
@@ -89,8 +135,8 @@ impl CycleTable {
                 pending.entry(further).or_default().extend(reached);
             }
         }
-        table.is_complete = left == 0;
-        table
+        self.is_complete = left == 0;
+        Ok(())
     }
 
     /// A cycle is filed under its least slot, with that piece's twist taken as zero.
@@ -143,31 +189,28 @@ impl CycleTable {
 }
 
 /// Puts cycles into sequences of one move set.
-pub struct Finisher<'a, R> {
+pub(crate) struct Finisher<'a> {
     pub library: &'a Library,
     pub merger: &'a Merger,
-    pub moves: usize,
     /// The most pairs of a cycle and a place that are weighed for each insertion.
     pub breadth: usize,
-    pub random: &'a mut R,
+    pub random: &'a mut Random,
 }
 
-impl<R: Rng> Finisher<'_, R> {
+impl Finisher<'_> {
     /// Adds cycles to `sequence` until it takes the track from `shown` to the target. Other tracks are not affected.
-    pub fn finish(
+    pub(crate) fn finish(
         &mut self,
         part: &Part,
         table: &CycleTable,
         mut shown: Vec<Point>,
         sequence: &mut Vec<Step>,
-    ) -> Option<()> {
-        let mut first = vec![u16::MAX; self.moves];
-        table
-            .steps
-            .iter()
-            .zip(0..table.steps.len() as u16)
-            .rev()
-            .for_each(|((step, _), place)| first[usize::from(step.index)] = place);
+        control: &Control,
+    ) -> Result<(), Stop> {
+        let mut first = vec![u16::MAX; self.merger.moves()];
+        for (place, (step, _)) in table.steps.iter().enumerate().rev() {
+            first[usize::from(step.index)] = place as u16;
+        }
         // Where the sequence takes each point, and so what that point should have held.
         let mut ends: Vec<Point> = (0..shown.len() as Point).collect();
         for targets in sequence.iter().filter_map(|&step| table.targets(&first, step)) {
@@ -179,14 +222,20 @@ impl<R: Rng> Finisher<'_, R> {
             let (gain, cycles) = best_cycles(&shown, &wanted, table.twists);
             if gain < 2 && !is_labelled {
                 // From here on identical pieces are told apart, in a way that 3-cycles can solve.
-                let at_end = Transform::trusted(ends.clone()).inverse();
-                let mut sources = arrangement(&at_end.applied_to(&shown), &part.target, table.twists).ok()?;
+                let at_end = Permutation::trusted(ends.clone()).inverse();
+                let mut sources = arrangement(&at_end.applied_to(&shown), &part.target, table.twists)
+                    .or(Err(Stop::FailedReplay))?;
                 part.disguise(&mut sources, (0, 0));
                 (is_labelled, shown) = (true, ends.clone());
                 wanted = ends.iter().map(|&end| sources[end as usize]).collect();
                 continue;
             }
-            let triple = self.insert_cheapest(cycles, table, &first, sequence)?;
+            control.check()?;
+            let triple = match &table.setups {
+                Some(setups) => self.append_cheapest(&cycles, setups, table.algs[0].1, &ends, sequence),
+                None => self.insert_cheapest(cycles, table, &first, sequence),
+            };
+            let triple = triple.ok_or(Stop::FailedReplay)?;
             for twist in 0..table.twists {
                 let [one, two, three] = triple.map(|point| turned(point as usize, twist, table.twists));
                 // Each piece now goes the way that the next one went.
@@ -195,7 +244,24 @@ impl<R: Rng> Finisher<'_, R> {
                 }
             }
         }
-        Some(())
+        Ok(())
+    }
+
+    /// Puts one of `cycles` at the end, as one alg with a setup. The sequence takes each point to its place in `ends`.
+    fn append_cheapest(
+        &self,
+        cycles: &[Triple],
+        setups: &WordChain,
+        alg: u32,
+        ends: &[Point],
+        sequence: &mut Vec<Step>,
+    ) -> Option<Triple> {
+        let setup = |cycle: &Triple| setups.carrying(cycle.map(|point| ends[point as usize]));
+        let cycle = cycles.iter().min_by_key(|cycle| setup(cycle).map(<[Step]>::len).sum::<usize>())?;
+        let setup: Vec<Step> = setup(cycle).flatten().copied().collect();
+        let there = setup.iter().chain(self.library.word(alg as usize)).copied();
+        self.merger.extend(sequence, there.chain(self.merger.inverse(&setup)));
+        Some(*cycle)
     }
 
     /// Inserts one of `cycles`, which are named by where their pieces are before the sequence.
@@ -209,16 +275,18 @@ impl<R: Rng> Finisher<'_, R> {
         let places =
             1 + 2 * sequence.iter().filter(|step| first[usize::from(step.index)] != u16::MAX).count();
         while cycles.len() > (self.breadth / places).max(1) {
-            cycles.swap_remove(below(cycles.len(), self.random));
+            cycles.swap_remove(self.random.below(cycles.len()));
         }
         let mut now = cycles.clone();
         let mut best: Option<(i32, usize, Triple, Vec<Step>)> = None;
         let mut scratch = Vec::new();
         for place in 0..=sequence.len() {
             let arrived = place.checked_sub(1).and_then(|before| table.targets(first, sequence[before]));
-            arrived.iter().for_each(|targets| {
-                now.as_flattened_mut().iter_mut().for_each(|point| *point = targets[*point as usize])
-            });
+            if let Some(targets) = arrived {
+                for point in now.as_flattened_mut() {
+                    *point = targets[*point as usize];
+                }
+            }
             if place > 0
                 && arrived.is_none()
                 && sequence.get(place).is_none_or(|&step| table.targets(first, step).is_none())
@@ -287,7 +355,9 @@ fn best_cycles(shown: &[Point], wanted: &[Point], twists: usize) -> (i32, Vec<Tr
             if gain > best.0 {
                 best = (gain, Vec::new());
             }
-            best.1.extend((gain == best.0).then(|| [from, to, third].map(|point| point as Point)));
+            if gain == best.0 {
+                best.1.push([from, to, third].map(|point| point as Point));
+            }
         }
     }
     best

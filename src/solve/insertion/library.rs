@@ -2,22 +2,23 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::board::{Arrow, Board};
-use super::stored::{put, take};
-use crate::puzzle::Step;
+use crate::runtime::parallel::*;
+use crate::runtime::{Control, Stop};
 
-#[derive(Clone, Debug, Default)]
-pub struct Library {
-    entries: Vec<Entry>,
+use super::tracker::{Arrow, PieceTracker};
+use crate::model::Step;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Library {
+    entries: Vec<LibraryEntry>,
     steps: Vec<Step>,
     arrows: Vec<Arrow>,
 }
 
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Entry {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct LibraryEntry {
     steps: u32,
     arrows: u32,
     length: u16,
@@ -25,29 +26,29 @@ struct Entry {
 }
 
 impl Library {
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }
 
     #[inline]
-    pub fn word(&self, index: usize) -> &[Step] {
+    pub(crate) fn word(&self, index: usize) -> &[Step] {
         self.word_of(&self.entries[index])
     }
 
     #[inline]
-    fn word_of(&self, entry: &Entry) -> &[Step] {
+    fn word_of(&self, entry: &LibraryEntry) -> &[Step] {
         &self.steps[entry.steps as usize..][..entry.length.into()]
     }
 
     #[inline]
-    pub fn arrows(&self, index: usize) -> &[Arrow] {
+    pub(crate) fn arrows(&self, index: usize) -> &[Arrow] {
         let entry = &self.entries[index];
         &self.arrows[entry.arrows as usize..][..entry.moved.into()]
     }
 
     fn push(&mut self, word: &[Step], arrows: &[Arrow]) {
         let (length, moved) = (word.len() as u16, arrows.len() as u16);
-        self.entries.push(Entry {
+        self.entries.push(LibraryEntry {
             steps: self.steps.len() as u32,
             arrows: self.arrows.len() as u32,
             length,
@@ -58,41 +59,43 @@ impl Library {
     }
 
     /// Adds an alg started from each of its first `shifts` steps. Each is a conjugate of the same length.
-    pub fn add(&mut self, word: &mut [Step], arrows: &mut [Arrow], shifts: usize, board: &Board) {
+    pub(crate) fn add(
+        &mut self,
+        word: &mut [Step],
+        arrows: &mut [Arrow],
+        shifts: usize,
+        tracker: &PieceTracker,
+    ) {
         for _ in 0..shifts {
             self.push(word, arrows);
             arrows.iter_mut().for_each(|(from, to)| {
-                (*from, *to) = (board.follow(*from, word[0]), board.follow(*to, word[0]))
+                (*from, *to) = (tracker.follow(*from, word[0]), tracker.follow(*to, word[0]))
             });
             word.rotate_left(1);
         }
     }
 
-    pub fn encode(&self, bytes: &mut Vec<u8>) {
-        put(bytes, &self.entries);
-        put(bytes, &self.steps.iter().map(|step| [step.index, step.power]).collect::<Vec<_>>());
-        put(bytes, &self.arrows.iter().map(|&(from, to)| [from, to]).collect::<Vec<_>>());
+    /// The memory of this many algs, steps and arrows.
+    pub(crate) fn bytes_for(algs: usize, steps: usize, arrows: usize) -> usize {
+        algs * size_of::<LibraryEntry>() + steps * size_of::<Step>() + arrows * size_of::<Arrow>()
     }
 
-    pub fn decode(bytes: &mut &[u8]) -> Option<Self> {
-        Some(Self {
-            entries: take(bytes)?,
-            steps: take(bytes)?.into_iter().map(|[index, power]: [u16; 2]| Step { index, power }).collect(),
-            arrows: take::<[u32; 2]>(bytes)?.into_iter().map(Arrow::from).collect(),
-        })
+    pub(crate) fn bytes(&self) -> usize {
+        Self::bytes_for(self.len(), self.steps.len(), self.arrows.len())
     }
 
     /// Its algs that move three pieces.
-    pub fn of_three_pieces(&self) -> Self {
+    pub(crate) fn of_three_pieces(&self) -> Self {
         let mut few = Self::default();
-        (0..self.len())
-            .filter(|&alg| self.arrows(alg).len() == 3)
-            .for_each(|alg| few.push(self.word(alg), self.arrows(alg)));
+        for alg in (0..self.len()).filter(|&alg| self.arrows(alg).len() == 3) {
+            few.push(self.word(alg), self.arrows(alg));
+        }
         few
     }
 
     /// The algs of all parts in order, without repeats, and laid out in memory in that order.
-    pub fn joined(parts: &[Self]) -> Self {
+    pub(crate) fn joined(parts: &[Self], control: &Control) -> Result<Self, Stop> {
+        control.check()?;
         // The first steps make the key, so that sorting seldom has to look further.
         let key = |word: &[Step]| {
             word.iter()
@@ -108,15 +111,22 @@ impl Library {
         places
             .par_sort_unstable_by(|one, other| one.0.cmp(&other.0).then_with(|| word(one).cmp(word(other))));
         places.dedup_by(|one, other| one.0 == other.0 && word(one) == word(other));
-        let mut joined = Self::default();
-        places
-            .iter()
-            .for_each(|place| joined.push(word(place), parts[place.1 as usize].arrows(place.2 as usize)));
-        joined
+        let mut joined = Self {
+            entries: Vec::with_capacity(places.len()),
+            steps: Vec::with_capacity(parts.iter().map(|part| part.steps.len()).sum()),
+            arrows: Vec::with_capacity(parts.iter().map(|part| part.arrows.len()).sum()),
+        };
+        for (index, place) in places.iter().enumerate() {
+            if index % 4096 == 0 {
+                control.check()?;
+            }
+            joined.push(word(place), parts[place.1 as usize].arrows(place.2 as usize));
+        }
+        Ok(joined)
     }
 
     /// The most of `steps` with which any alg starts.
-    pub fn longest_prefix(&self, steps: impl Iterator<Item = Step>) -> usize {
+    pub(crate) fn longest_prefix(&self, steps: impl Iterator<Item = Step>) -> usize {
         let mut range = 0..self.len();
         let goes_on = |(depth, step): &(usize, Step)| {
             range = self.narrowed(range.clone(), *depth, *step..=*step);
@@ -127,7 +137,7 @@ impl Library {
 
     /// Of algs that agree before `depth`, those whose step there lies in `steps`.
     #[inline]
-    pub fn narrowed(
+    pub(crate) fn narrowed(
         &self,
         range: Range<usize>,
         depth: usize,

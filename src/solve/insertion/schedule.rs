@@ -12,13 +12,13 @@ const HIGH: i32 = 58;
 
 /// How much of the sequence that annealing starts from is worth keeping.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Heat {
+pub(crate) enum Heat {
     Melting,
     Gentle,
 }
 
 /// One stage of annealing.
-pub struct Stage {
+pub(crate) struct AnnealingStage {
     /// Its share of the tier's work.
     pub percent: u64,
     /// For each track, the worth of a right piece at its start and at its end.
@@ -26,12 +26,12 @@ pub struct Stage {
 }
 
 /// About the moves that one cycle adds: three of them cancel.
-pub fn net_length(member: &Member) -> usize {
+pub(crate) fn net_length(member: &Member) -> usize {
     member.length.saturating_sub(3).max(2)
 }
 
 /// Worths start low, so that only the cheapest gains are kept, and end at what finishing would cost.
-pub fn stages(tier: &Tier, structure: &Structure, heat: Heat) -> Vec<Stage> {
+pub(crate) fn stages(tier: &Tier, structure: &Structure, heat: Heat) -> Vec<AnnealingStage> {
     let pieces = |member: &Member| structure.parts[member.part].action.track.slots() as isize;
     let cheapest = tier.members.iter().map(|member| member.length).min().unwrap_or(0).max(8);
     let is_long = |member: &Member| 2 * member.length >= 3 * cheapest;
@@ -51,7 +51,7 @@ pub fn stages(tier: &Tier, structure: &Structure, heat: Heat) -> Vec<Stage> {
             worths[member.part] =
                 of(net_length(member).min(100) as i32 * MOVE * 10 / tenths, is_dear(member));
         }
-        Stage { percent, worths }
+        AnnealingStage { percent, worths }
     };
     let modest = |worth: i32, percent: i32| worth.min(5 * MOVE / 2) * percent / 100;
     let last = |percent| {

@@ -1,18 +1,18 @@
 //! Sorting tracks into tiers. A tier's 3-cycles may disturb the tiers that are solved after it.
 //!
-//! The tracks with the shortest pure cycles are solved last, so they are taken off the board. That
+//! The tracks with the shortest pure cycles are solved last, so they are no longer tracked. That
 //! makes other algs pure, and so on, until no track gains a cycle.
 
 use std::sync::OnceLock;
 
-use super::board::Board;
-use super::cycles::{CycleTable, MOST_POINTS, Triple};
+use serde::{Deserialize, Serialize};
+
+use super::cycles::{CycleTable, MOST_POINTS, MOST_TABLED, Triple};
 use super::library::Library;
-use super::{commutators, seeds};
-use crate::control::{Control, Stop};
-use crate::perm::{Point, Transform};
-use crate::puzzle::MoveSet;
-use crate::solve::merging::Merger;
+use super::tracker::PieceTracker;
+use super::{bred, commutators};
+use crate::model::{Merger, MoveSet};
+use crate::runtime::{Activity, Control, Stop};
 use crate::structure::{Part, Structure};
 
 /// Up to this many points, it pays to breed cycles even where commutators serve some tracks.
@@ -23,16 +23,16 @@ const FAIR_LENGTH: usize = 12;
 const LONG_LENGTH: usize = 18;
 
 /// How one puzzle's tracks are solved. A track in no tier has no 3-cycle that was found.
-#[derive(Debug, Default)]
-pub struct Plan {
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct TierPlan {
     /// In the order in which they are solved.
     pub tiers: Vec<Tier>,
     /// All of them as one tier of pure cycles, however long, if a small puzzle has those.
     pub flat: Option<Tier>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Tier {
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Tier {
     /// Commutators of two moves.
     pub swaps: Library,
     /// Longer algs, the tier's 3-cycles among them.
@@ -41,48 +41,76 @@ pub struct Tier {
 }
 
 /// One track of a tier.
-#[derive(Clone, Debug)]
-pub struct Member {
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Member {
     pub part: usize,
     /// Its 3-cycles, each with its place in the library. With setup moves they reach all others.
     pub known: Vec<(Triple, u32)>,
     /// The length of the shortest.
     pub length: usize,
+    #[serde(skip)]
     pub table: OnceLock<CycleTable>,
 }
 
-pub fn plan(
+impl TierPlan {
+    pub(crate) fn bytes(&self) -> usize {
+        let known =
+            |tier: &Tier| tier.members.iter().map(|member| size_of_val(&member.known[..])).sum::<usize>();
+        self.tiers
+            .iter()
+            .chain(&self.flat)
+            .map(|tier| tier.swaps.bytes() + tier.cycles.bytes() + known(tier))
+            .sum()
+    }
+}
+
+/// The limits on the sizes of its libraries are divided by `thrift`.
+pub(crate) fn plan(
     structure: &Structure,
     moves: &MoveSet,
     merger: &Merger,
+    thrift: usize,
     control: &Control,
-) -> Result<Plan, Stop> {
-    let Plan { mut tiers, mut flat } = Plan::default();
-    let mut on_board = vec![true; structure.parts.len()];
-    let mut hopeful: Vec<usize> =
-        (0..on_board.len()).filter(|&part| can_cycle(&structure.parts[part], structure)).collect();
+) -> Result<TierPlan, Stop> {
+    let (mut plan, mut grant) = (TierPlan::default(), control.grant(0)?);
+    let mut is_tracked = vec![true; structure.parts.len()];
+    let can_cycle = |&part: &usize| {
+        let Part { action, is_giant, .. } = &structure.parts[part];
+        action.points() <= if *is_giant { MOST_POINTS } else { MOST_TABLED }
+            && structure.may_cycle_three(part)
+    };
+    let mut hopeful: Vec<usize> = (0..is_tracked.len()).filter(can_cycle).collect();
+    let (stage, tracks) =
+        (control.stage(Activity::Preparing, "Listing commutators", hopeful.len()), hopeful.len());
     while !hopeful.is_empty() {
-        control.report("Listing commutators", tiers.len() as u64, tiers.len() as u64 + 2);
-        let board = Board::new(structure, moves, &on_board);
-        let swaps = commutators::of_two_moves(&board, merger);
-        let mut libraries = commutators::of_conjugates(&board, merger, on_board.len(), control)?;
+        stage.reach(tracks - hopeful.len())?;
+        let tracker = PieceTracker::new(structure, moves, &is_tracked, control)?;
+        let (swaps, swaps_grant) = commutators::of_two_moves(&tracker, merger, thrift, control)?;
+        let (mut libraries, cycles_grant) = commutators::of_conjugates(&tracker, merger, thrift, control)?;
         libraries.push(swaps.of_three_pieces());
-        let mut cycles = Library::joined(&libraries);
-        let mut members = members(&cycles, &board, structure, merger);
+        let mut cycles = Library::joined(&libraries, control)?;
+        drop(libraries);
+        let mut members = members(&cycles, &tracker, structure, merger, control)?;
         let wanted: Vec<usize> = hopeful
             .iter()
             .copied()
             .filter(|part| members.binary_search_by_key(part, |member| member.part).is_err())
             .collect();
-        if members.is_empty() || (!wanted.is_empty() && board.seats.len() <= SMALL) {
-            let bred = seeds::breed(&wanted, members.is_empty(), structure, &board, merger, control)?;
-            cycles = Library::joined(&[cycles, bred]);
-            members = self::members(&cycles, &board, structure, merger);
+        if members.is_empty() || (!wanted.is_empty() && tracker.seats.len() <= SMALL) {
+            let bred = bred::cycles(&wanted, members.is_empty(), structure, &tracker, merger, control)?;
+            cycles = Library::joined(&[cycles, bred], control)?;
+            members = self::members(&cycles, &tracker, structure, merger, control)?;
         }
-        if tiers.is_empty() && board.seats.len() <= SMALL {
-            flat = Some(Tier { swaps: swaps.clone(), cycles: cycles.clone(), members: members.clone() });
+        if plan.tiers.is_empty() && tracker.seats.len() <= SMALL {
+            let copy =
+                |member: &Member| Member { known: member.known.clone(), table: OnceLock::new(), ..*member };
+            plan.flat = Some(Tier {
+                swaps: swaps.clone(),
+                cycles: cycles.clone(),
+                members: members.iter().map(copy).collect(),
+            });
         }
-        // Longer cycles wait for a later board, where they will be shorter. But a third go now, to end soon.
+        // Longer cycles wait for a later tier, where they will be shorter. But a third go now, to end soon.
         let mut lengths: Vec<usize> = members.iter().map(|member| member.length).collect();
         lengths.sort_unstable();
         let Some(&longest) = lengths.get(lengths.len() / 3) else { break };
@@ -91,48 +119,54 @@ pub fn plan(
             members.sort_by_key(|member| member.length);
             members.truncate(lengths.len().div_ceil(2));
         }
-        members.iter().for_each(|member| on_board[member.part] = false);
-        hopeful.retain(|&part| on_board[part]);
-        tiers.push(Tier { swaps, cycles, members });
+        for member in &members {
+            is_tracked[member.part] = false;
+        }
+        hopeful.retain(|&part| is_tracked[part]);
+        plan.tiers.push(Tier { swaps, cycles, members });
+        drop((swaps_grant, cycles_grant));
+        grant.resize(plan.bytes())?;
     }
-    control.report("Listing commutators", 1, 1);
-    tiers.reverse();
-    let members: usize = tiers.iter().map(|tier| tier.members.len()).sum();
+    plan.tiers.reverse();
+    let members: usize = plan.tiers.iter().map(|tier| tier.members.len()).sum();
     let is_whole = |flat: &Tier| {
-        flat.members.len() == members && flat.members.iter().all(|member| !on_board[member.part])
+        flat.members.len() == members && flat.members.iter().all(|member| !is_tracked[member.part])
     };
-    Ok(Plan { flat: flat.filter(|flat| tiers.len() > 1 && is_whole(flat)), tiers })
+    plan.flat = plan.flat.filter(|flat| plan.tiers.len() > 1 && is_whole(flat));
+    Ok(plan)
 }
 
 /// The tracks that a library's 3-cycles can solve.
-fn members(cycles: &Library, board: &Board, structure: &Structure, merger: &Merger) -> Vec<Member> {
+fn members(
+    cycles: &Library,
+    tracker: &PieceTracker,
+    structure: &Structure,
+    merger: &Merger,
+    control: &Control,
+) -> Result<Vec<Member>, Stop> {
     let mut known = vec![Vec::new(); structure.parts.len()];
-    for (alg, (part, triple)) in
-        (0..cycles.len()).filter_map(|alg| Some((alg, board.three_cycle(cycles.arrows(alg), structure)?)))
-    {
-        known[part].push((triple, alg as u32));
+    for alg in 0..cycles.len() {
+        if let Some((part, triple)) = tracker.three_cycle(cycles.arrows(alg), structure) {
+            known[part].push((triple, alg as u32));
+        }
     }
-    let member = |(index, known): (usize, Vec<(Triple, u32)>)| {
-        let (part, length) =
-            (&structure.parts[index], known.iter().map(|&(_, alg)| cycles.word(alg as usize).len()).min()?);
+    let mut members = Vec::new();
+    for ((index, known), part) in known.into_iter().enumerate().zip(&structure.parts) {
+        let Some(length) = known.iter().map(|&(_, alg)| cycles.word(alg as usize).len()).min() else {
+            continue;
+        };
         // The word chain settles a few pieces in fewer moves than a long cycle has.
-        let is_worthwhile =
-            part.action.points() <= MOST_POINTS && (length <= FAIR_LENGTH || part.action.track.slots() > 4);
-        (is_worthwhile && (part.is_giant || CycleTable::new(part, &known, cycles, merger).is_complete))
-            .then(|| Member { part: index, known, length, table: OnceLock::new() })
-    };
-    known.into_iter().enumerate().filter_map(member).collect()
-}
-
-/// Says whether the group has a pure 3-cycle of this track that a table could hold.
-fn can_cycle(part: &Part, structure: &Structure) -> bool {
-    let (twists, points) = (part.action.track.twists, part.action.points());
-    if part.action.track.slots() < 3 || points > MOST_POINTS || part.is_giant {
-        return part.is_giant && points <= MOST_POINTS;
+        let is_worthwhile = length <= FAIR_LENGTH || part.action.track.slots() > 4;
+        let is_solved = match (part.is_giant, part.action.points()) {
+            _ if !is_worthwhile => false,
+            (true, points) => points <= MOST_POINTS,
+            (false, points) => {
+                points <= MOST_TABLED && CycleTable::new(part, &known, cycles, merger, control)?.is_complete
+            }
+        };
+        if is_solved {
+            members.push(Member { part: index, known, length, table: OnceLock::new() });
+        }
     }
-    let mut local: Vec<Point> = (0..points as Point).collect();
-    local[..3 * twists].rotate_left(twists);
-    let mut cycle = Transform::identity(structure.quotient_moves[0].sources().len());
-    part.project(&local, cycle.sources_mut());
-    structure.matcher.chain().contains(&cycle)
+    Ok(members)
 }

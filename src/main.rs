@@ -1,5 +1,0 @@
-//! The `polytwist` command.
-
-fn main() -> std::process::ExitCode {
-    polytwist::cli::main()
-}

@@ -1,0 +1,147 @@
+//! Choosing the methods for a position, and trying them in turn.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use super::blocks::BlockBuilding;
+use super::completion::Completion;
+use super::cube3::CubeMethod;
+use super::descent::Descent;
+use super::exact::{ExactMethod, ExactSearch, Reach};
+use super::insertion::Insertion;
+use super::race::{self, Racer};
+use super::{Aim, Method, Outcome, Problem, Round, SolveError, SolveOptions, Task};
+use crate::model::Pattern;
+use crate::runtime::{Control, Instant, Stop};
+
+/// Solves positions of one problem. Its methods prepare on first use, and keep what they have made.
+#[derive(Debug)]
+pub(crate) struct Chooser {
+    pub problem: Arc<Problem>,
+    pub options: SolveOptions,
+    /// The exact search, as far as each [`Reach`] goes.
+    exact: [ExactMethod; 4],
+    cube: OnceLock<Option<CubeMethod>>,
+    completion: OnceLock<Option<Box<Completion>>>,
+    insertion: Arc<Insertion>,
+    blocks: BlockBuilding,
+}
+
+impl Chooser {
+    pub(crate) fn new(problem: Arc<Problem>, options: SolveOptions) -> Self {
+        let exact = ExactSearch::new(problem.clone(), options.metric, options.resources.cache.clone());
+        let exact = Reach::ALL.map(|reach| ExactMethod { search: exact.clone(), reach });
+        let insertion = Arc::new(Insertion::new(problem.clone(), &options));
+        let blocks = BlockBuilding::new(insertion.clone());
+        Self {
+            problem,
+            options,
+            exact,
+            cube: OnceLock::new(),
+            completion: OnceLock::new(),
+            insertion,
+            blocks,
+        }
+    }
+
+    /// The methods that suit the problem and the aim, in the order in which they are tried.
+    fn methods(&self, aim: Aim) -> Vec<&dyn Method> {
+        let exact = |reach: Reach| &self.exact[reach as usize];
+        let mut methods: Vec<&dyn Method> = match (aim, self.cube()) {
+            (Aim::Optimal, Some(cube)) if cube.proves_optimality() => {
+                return vec![exact(Reach::EasyCubes), cube, exact(Reach::Unlimited)];
+            }
+            (Aim::Optimal, _) => return vec![exact(Reach::Unlimited)],
+            // The cube's solver uses face turns alone, so it could miss a short solution with other moves.
+            (Aim::Short, Some(cube)) if !cube.proves_optimality() => vec![exact(Reach::Glance), cube],
+            (_, Some(cube)) => vec![cube],
+            (_, None) => Vec::new(),
+        };
+        methods.push(exact(Reach::Affordable));
+        if let Some(completion) = self.completion.get_or_init(|| Completion::new(self).map(Box::new)) {
+            methods.push(&**completion);
+        }
+        if !self.problem.goal().has_hidden_laws() {
+            methods.extend([&Descent as &dyn Method, &*self.insertion, &self.blocks]);
+        }
+        methods
+    }
+
+    pub(crate) fn exact(&self) -> &Arc<ExactSearch> {
+        &self.exact[0].search
+    }
+
+    /// Present if the problem is a whole 3x3x3.
+    pub(crate) fn cube(&self) -> Option<&CubeMethod> {
+        self.cube
+            .get_or_init(|| CubeMethod::new(&self.problem, self.options.resources.cache.clone()))
+            .as_ref()
+    }
+
+    /// Does now the slow work that the first position far from solved would otherwise wait for.
+    pub(crate) fn prepare(&self, control: &Control) -> Result<(), SolveError> {
+        let task = Task::new(&self.problem, self.problem.definition().solved(), &self.options, Aim::Short);
+        if self.uses_all_threads(control)? {
+            self.methods(Aim::Short).iter().try_for_each(|method| method.prepare(&task, control))?;
+        }
+        Ok(())
+    }
+
+    /// Whether one short solution keeps every thread busy.
+    pub(crate) fn uses_all_threads(&self, control: &Control) -> Result<bool, Stop> {
+        Ok(self.cube().is_none() && !self.problem.is_tiny(control)?)
+    }
+
+    /// What the methods find and prove. Once there is a solution, a stop only ends the looking for a shorter one.
+    pub(crate) fn solve(&self, start: &Pattern, aim: Aim, control: &Control) -> Result<Outcome, SolveError> {
+        self.solve_task(&Task::new(&self.problem, start, &self.options, aim), control)
+    }
+
+    /// The first solution that the methods for short ones find.
+    pub(crate) fn solve_at_once(&self, start: &Pattern, control: &Control) -> Result<Outcome, SolveError> {
+        let options = SolveOptions { time: Some(Duration::ZERO), ..self.options.clone() };
+        self.solve_task(&Task::new(&self.problem, start, &options, Aim::Short), control)
+    }
+
+    pub(super) fn solve_task(&self, task: &Task<'_>, control: &Control) -> Result<Outcome, SolveError> {
+        let (methods, work) = (self.methods(task.aim), race::first_work(task));
+        let (mut outcome, mut racers, mut spent) = (Outcome::default(), Vec::new(), Duration::ZERO);
+        for method in methods {
+            let prepared = method.prepare(task, control);
+            // Once a race is sure to be run, a further racer makes its first attempt there, beside the others.
+            let is_racing = task.aim == Aim::Short && outcome.solution.is_some() && !racers.is_empty();
+            if let Some(racer) = Racer::new(method, None).filter(|_| is_racing && prepared.is_ok()) {
+                racers.push(racer);
+                continue;
+            }
+            let tried = prepared.and_then(|()| {
+                let began = Instant::now();
+                let round =
+                    Round { work, seed: 0, best: outcome.solution.as_ref(), is_late: false, hurry: control };
+                method.attempt(task, round, control).inspect(|_| spent += began.elapsed())
+            });
+            let found = match tried {
+                Err(SolveError::Stopped(stop)) => Outcome { stop: Some(stop), ..Outcome::default() },
+                found => found?,
+            };
+            let settles =
+                found.solution.as_ref().is_some_and(|solution| method.settles(task, solution, control));
+            match found.stop {
+                None => racers.extend(Racer::new(method, found.length())),
+                Some(stop) if stop == Stop::FailedReplay || task.aim == Aim::Repeatable => {
+                    return Err(stop.into());
+                }
+                // Another method may need less memory.
+                Some(_) => {}
+            }
+            outcome.merge(found);
+            if settles || task.is_answered_by(&outcome) || control.check().is_err() {
+                return Ok(outcome);
+            }
+        }
+        if task.aim == Aim::Short && outcome.solution.is_some() {
+            race::run(task, racers, &mut outcome, spent, control)?;
+        }
+        Ok(outcome)
+    }
+}
