@@ -60,11 +60,15 @@ pub enum Cause {
     )]
     TooManyFreeTurns,
     #[error(
-        "counting these positions would need about {needed} of memory, and {allowed} is allowed; count to a smaller depth, or allow more memory"
+        "counting these positions would need about {needed} of memory, and {allowed} is allowed; count to a smaller depth with --max-depth, or raise --memory"
     )]
     TooManyPositions { needed: String, allowed: String },
-    #[error("a subgroup's moves must be ones that the puzzle's own can make, and it goes with no other goal")]
-    NotASubgroup,
+    #[error(
+        "the puzzle's selected moves cannot make `{0}`, so it is in no subgroup of theirs; select more moves"
+    )]
+    NotASubgroup(String),
+    #[error("a subgroup is a goal by itself; it goes with no other position and no list of pieces")]
+    SubgroupAndMore,
     #[error("this subgroup has laws that its pieces do not show, so its distances cannot be counted")]
     HiddenLaws,
     #[error("these moves all commute, so more than {0} of them would cancel")]
@@ -99,6 +103,8 @@ pub enum PictureError {
     NoStickers(String),
     #[error("`{id}` is no sticker: the slots of {orbit} are numbered from 0 to {last}")]
     NoSuchSlot { id: String, orbit: String, last: usize },
+    #[error("a picture cannot show a subgroup; name pieces instead")]
+    Subgroup,
     #[error("a picture of your own has only its one view")]
     OneView,
     #[error("{what} may have at most {most} {unit}")]

@@ -133,3 +133,12 @@ fn a_child_stops_with_its_parent_and_not_the_other_way() {
     parent.cancel();
     assert_eq!(second.check(), Err(Stop::Cancelled));
 }
+
+#[test]
+fn a_subgroup_that_cannot_be_is_refused_with_the_cause() {
+    let cube = Puzzle::new("3x3x3").unwrap();
+    let cause = |options: GoalOptions| cube.goal(&options).unwrap_err().cause().clone();
+    assert_eq!(cause(subgroup("U,M")), Cause::NotASubgroup("M".into()));
+    assert_eq!(cause(GoalOptions { only: Some("CORNERS".into()), ..subgroup("U") }), Cause::SubgroupAndMore);
+    assert!(Artist::new(&cube, &PictureOptions { goal: subgroup("U"), ..Default::default() }).is_err());
+}

@@ -106,3 +106,10 @@ fn a_list_that_ends_early_says_why() {
     run("solve 3x3x3 --moves R2,U2 -n 10000", &["R2 U2"]).assert_refused(1, "more than 2000 moves");
     run("solve 3x3x3 --moves U -n 5", &["U"]).assert_refused(0, "no more solutions");
 }
+
+#[test]
+fn a_list_that_had_no_time_is_not_called_complete() {
+    for many in ["--all", "-n 2", "--extra 2"] {
+        assert_eq!(run(&format!("solve 2x2x2 {many} --time 0"), &["R U F2 R' U2 F R2 U' F"]).status, 1);
+    }
+}

@@ -5,8 +5,8 @@ use std::time::Duration;
 use assert_cmd::Command;
 use polytwist::puzzle::MoveChoice;
 use polytwist::{
-    Cause, Control, DefinitionBuilder, GoalOptions, Metric, Puzzle, PuzzleOptions, SolveOptions, Solver,
-    State,
+    Activity, Cause, Control, DefinitionBuilder, GoalOptions, Metric, Puzzle, PuzzleOptions, SolveOptions,
+    Solver, State,
 };
 
 fn at_once() -> SolveOptions {
@@ -149,7 +149,7 @@ fn an_unreachable_position_is_refused_and_a_cancelled_search_stops() {
     let (state, control) = (puzzle.random_position(1, 0).unwrap(), Control::default());
     let switch = control.clone();
     let control = control.with_progress(move |progress| {
-        if progress.task.contains("shorter") {
+        if progress.activity == Activity::Improving {
             switch.cancel()
         }
     });

@@ -3,7 +3,7 @@
 use super::{Puzzle, State};
 use crate::error::{Cause, Error};
 use crate::format::PieceClasses;
-use crate::model::{Core, GoalPieces, MoveChoice, MoveSet, Pattern};
+use crate::model::{Core, GoalPieces, Move, MoveChoice, MoveSet, Pattern};
 use crate::perm::{Point, connected};
 use crate::runtime::Control;
 use crate::solve::{Framing, Goal};
@@ -117,11 +117,13 @@ impl Puzzle {
     ) -> Result<Goal, Error> {
         let (control, solved) = (&Control::default(), self.definition.solved());
         let whole = self.structure(control)?;
-        let is_ours = moves
-            .iter()
-            .all(|turn| whole.contains(&turn.cycles().to_permutation(solved.labels().len())) == Some(true));
-        if !is_ours || !options.targets.is_empty() || !self.goal_pieces(options)?.is_whole() {
-            return Err(Cause::NotASubgroup.into());
+        if !options.targets.is_empty() || !self.goal_pieces(options)?.is_whole() {
+            return Err(Cause::SubgroupAndMore.into());
+        }
+        let is_foreign =
+            |turn: &&Move| whole.contains(&turn.cycles().to_permutation(solved.labels().len())) != Some(true);
+        if let Some(turn) = moves.iter().find(is_foreign) {
+            return Err(Cause::NotASubgroup(turn.name().into()).into());
         }
         let members = Structure::new(&moves, solved.clone(), control)?;
         let counts = [whole, &members, &Structure::new(self.moves(), mask, control)?]

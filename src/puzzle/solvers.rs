@@ -11,8 +11,8 @@ use crate::solve::{Aim, Chooser, Goal, Outcome, Problem, Solution, SolveOptions}
 
 /// After this share of its time, or with this much left if it goes in steps, an optimal search seeks some solution.
 const RESERVE: f64 = 0.1;
-/// After a stop, some solution is sought for this much longer.
-const GRACE: Duration = Duration::from_millis(230);
+/// Even with no time, a search gets this long: a position a few moves from solved needs no more.
+const GLANCE: Duration = Duration::from_millis(20);
 
 /// Finds short solutions and scrambles. It prepares on first use, so keep it for the next position.
 #[derive(Debug)]
@@ -143,10 +143,13 @@ impl OptimalSolver {
         let Some(time) = chooser.options.time else {
             return self.wind_up(start, chooser.solve(start, Aim::Optimal, &control)?, &control);
         };
-        let (timed, late) =
-            (control.with_time_limit(time), control.with_time_limit(time.saturating_add(GRACE)));
-        let mut outcome =
-            chooser.solve(start, Aim::Optimal, &timed.with_time_limit(time.mul_f64(RESERVE)))?;
+        let timed = control.with_time_limit(time);
+        let late = control.with_time_limit(time.saturating_add(self.grace()));
+        let mut outcome = chooser.solve(
+            start,
+            Aim::Optimal,
+            &control.with_time_limit(time.mul_f64(RESERVE).max(GLANCE)),
+        )?;
         if outcome.stop.take_if(|stop| *stop == Stop::OutOfTime).is_some() {
             // The search is a long one, so some solution is secured before it goes on.
             if outcome.solution.is_none() {
@@ -159,6 +162,11 @@ impl OptimalSolver {
         } else {
             self.wind_up(start, outcome, &late)
         }
+    }
+
+    /// After a stop, some solution is sought for this much longer. A large puzzle's work is slower to end.
+    fn grace(&self) -> Duration {
+        Duration::from_millis(if self.chooser.problem.definition().points() < 2000 { 400 } else { 150 })
     }
 
     pub(crate) fn search_time(&self) -> Option<Duration> {
@@ -175,8 +183,8 @@ impl OptimalSolver {
         if outcome.solution.is_none() && outcome.stop.is_some() {
             let reserve = self.chooser.options.time.unwrap_or_default().mul_f64(RESERVE);
             let brief = match control.check() {
-                Ok(()) => control.with_time_limit(reserve + GRACE),
-                Err(_) => control.with_grace(GRACE),
+                Ok(()) => control.with_time_limit(reserve + self.grace()),
+                Err(_) => control.with_grace(self.grace()),
             };
             let found = self.chooser.solve_at_once(start, &brief.or_budget(&self.budget))?;
             outcome.merge(Outcome { stop: None, ..found });

@@ -96,6 +96,9 @@ pub struct Artist {
 impl Artist {
     /// Lays the puzzle out.
     pub fn new(puzzle: &Puzzle, options: &PictureOptions) -> Result<Self, Error> {
+        if options.goal.subgroup.is_some() {
+            return Err(PictureError::Subgroup.into());
+        }
         let definition = &puzzle.full;
         let figure = match (&options.drawing, puzzle.model(), options.view) {
             (Some(drawing), _, View::Net) if drawing.colours.len() == definition.points() => {

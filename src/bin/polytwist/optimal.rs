@@ -91,7 +91,13 @@ impl<'a> Optimal<'a> {
         if self.wants_several && !search.solutions().is_empty() {
             return Ok(Report::solutions(search)?);
         }
-        Ok(Report::outcome(self.solver.outcome_of(search, self.session.control())?)?)
+        let report = Report::outcome(self.solver.outcome_of(search, self.session.control())?)?;
+        let is_cut_short = self.wants_several && report.remark.is_none();
+        Ok(if is_cut_short {
+            report.falling_short("stopped early; other solutions may be missing")
+        } else {
+            report
+        })
     }
 
     /// One line for one position.

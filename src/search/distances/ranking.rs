@@ -1,4 +1,4 @@
-//! Register every position of any puzzle without gaps, as a row and a column.
+//! Numbering every position of any puzzle without gaps, as a row and a column.
 //!
 //! A *row* is what a position shows when some pieces, or their twists, are hidden. The *columns* are
 //! the positions of the goal's own row. Each row has a *carrier*, a sequence of steps that takes the

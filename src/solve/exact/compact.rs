@@ -29,7 +29,7 @@ pub(crate) struct TrackCells {
 #[derive(Debug)]
 pub(crate) struct CompactPuzzle {
     points: Vec<Point>,
-    pub strips: Vec<TrackCells>,
+    pub track_cells: Vec<TrackCells>,
     pub target: Vec<Label>,
     /// For each step, the cells that it moves: from where, and to where.
     pub arrows: Vec<Vec<(u32, u32)>>,
@@ -39,8 +39,8 @@ pub(crate) struct CompactPuzzle {
 
 impl CompactPuzzle {
     pub(crate) fn new(definition: &Definition, steps: &[Cycles], target: &Pattern) -> Self {
-        let (mut points, mut strips, mut labels) = (Vec::new(), Vec::new(), 0);
-        let mut looks_of_strips = Vec::new();
+        let (mut points, mut track_cells, mut labels) = (Vec::new(), Vec::new(), 0);
+        let mut looks_of_tracks = Vec::new();
         for track in tracks(definition, steps).iter().filter(|track| !track.is_still()) {
             let mut looks: FxHashMap<Point, usize> = FxHashMap::default();
             for point in track.points() {
@@ -50,30 +50,30 @@ impl CompactPuzzle {
             if looks.len() > 1 {
                 let first = points.len();
                 points.extend(track.points());
-                strips.push(TrackCells {
+                track_cells.push(TrackCells {
                     cells: first..points.len(),
                     twists: track.twists,
                     labels: labels..labels + looks.len(),
                     label_of: FxHashMap::default(),
                 });
                 labels += looks.len();
-                looks_of_strips.push(looks);
+                looks_of_tracks.push(looks);
             }
         }
-        let rows: usize = strips.iter().map(|strip| strip.slots() * strip.labels.len()).sum();
+        let rows: usize = track_cells.iter().map(|track| track.slots() * track.labels.len()).sum();
         let is_exact = rows <= MOST_ROWS && labels <= usize::from(Label::MAX);
-        for (strip, looks) in strips.iter_mut().zip(looks_of_strips) {
+        for (track, looks) in track_cells.iter_mut().zip(looks_of_tracks) {
             if !is_exact {
-                strip.labels = 0..(MOST_ROWS / points.len()).clamp(2, 256);
+                track.labels = 0..(MOST_ROWS / points.len()).clamp(2, 256);
             }
-            let label = |index: usize| (strip.labels.start + index % strip.labels.len()) as Label;
-            strip.label_of = looks.into_iter().map(|(look, index)| (look, label(index))).collect();
+            let label = |index: usize| (track.labels.start + index % track.labels.len()) as Label;
+            track.label_of = looks.into_iter().map(|(look, index)| (look, label(index))).collect();
         }
         let mut cell_of = vec![None; definition.points()];
         points.iter().zip(0..).for_each(|(&point, cell)| cell_of[point as usize] = Some(cell));
-        let on_board = |(from, to): (Point, Point)| cell_of[from as usize].zip(cell_of[to as usize]);
-        let arrows = steps.iter().map(|step| step.arrows().filter_map(on_board).collect()).collect();
-        let mut puzzle = Self { points, strips, target: Vec::new(), arrows, is_exact };
+        let in_cells = |(from, to): (Point, Point)| cell_of[from as usize].zip(cell_of[to as usize]);
+        let arrows = steps.iter().map(|step| step.arrows().filter_map(in_cells).collect()).collect();
+        let mut puzzle = Self { points, track_cells, target: Vec::new(), arrows, is_exact };
         puzzle.target = puzzle.read(target);
         puzzle
     }
@@ -85,9 +85,9 @@ impl CompactPuzzle {
     /// The labels of a position from which the steps can reach the target.
     pub(crate) fn read(&self, state: &Pattern) -> Vec<Label> {
         let mut labels = Vec::with_capacity(self.cells());
-        for strip in &self.strips {
-            let label = |&point: &Point| strip.label_of[&state.labels()[point as usize]];
-            labels.extend(self.points[strip.cells.clone()].iter().map(label));
+        for track in &self.track_cells {
+            let label = |&point: &Point| track.label_of[&state.labels()[point as usize]];
+            labels.extend(self.points[track.cells.clone()].iter().map(label));
         }
         labels
     }
@@ -103,7 +103,7 @@ impl CompactPuzzle {
 
     /// For each label, the first cell that has it in the target.
     pub(crate) fn homes(&self) -> Vec<u32> {
-        let mut homes = vec![0; self.strips.last().map_or(0, |last| last.labels.end)];
+        let mut homes = vec![0; self.track_cells.last().map_or(0, |last| last.labels.end)];
         for (cell, &label) in self.target.iter().enumerate().rev() {
             homes[usize::from(label)] = cell as u32;
         }
@@ -112,7 +112,7 @@ impl CompactPuzzle {
 
     /// Says whether no two cells look alike, so that a position has an inverse, as far away as itself.
     pub(crate) fn has_inverses(&self) -> bool {
-        self.is_exact && self.strips.iter().all(|strip| strip.labels.len() == strip.cells.len())
+        self.is_exact && self.track_cells.iter().all(|track| track.labels.len() == track.cells.len())
     }
 
     /// The cells that all the steps move, counted once for each step.
@@ -120,11 +120,11 @@ impl CompactPuzzle {
         self.arrows.iter().map(Vec::len).sum()
     }
 
-    /// Equal for boards that have the same tables.
+    /// Equal for puzzles that have the same tables.
     pub(crate) fn fingerprint(&self) -> u128 {
         let mut hasher = Xxh3::new();
         let mut write = |number: usize| hasher.update(&(number as u64).to_le_bytes());
-        self.strips.iter().flat_map(|strip| [strip.cells.end, strip.twists]).for_each(&mut write);
+        self.track_cells.iter().flat_map(|track| [track.cells.end, track.twists]).for_each(&mut write);
         self.target.iter().for_each(|&label| write(label.into()));
         for arrows in &self.arrows {
             write(usize::MAX);

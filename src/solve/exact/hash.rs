@@ -47,7 +47,8 @@ impl SymmetricHash {
         symmetries: &Symmetries,
         control: &Control,
     ) -> Result<Self, Stop> {
-        let row_count: usize = puzzle.strips.iter().map(|strip| strip.slots() * strip.labels.len()).sum();
+        let row_count: usize =
+            puzzle.track_cells.iter().map(|track| track.slots() * track.labels.len()).sum();
         let grant = control.grant(size_of::<Row>() * row_count + 6 * symmetries.order() * puzzle.cells())?;
         let (homes, has_inverses) = (puzzle.homes(), puzzle.has_inverses());
         let zobrist = |cell: u32, label: Label| {
@@ -59,23 +60,23 @@ impl SymmetricHash {
         let used = symmetries.0.iter().map(|symmetry| symmetry.lane + 1).max().unwrap_or(1);
         let (mut rows, mut slots, mut term_of) =
             (Vec::with_capacity(row_count), Vec::new(), vec![None; puzzle.cells()]);
-        for strip in &puzzle.strips {
+        for track in &puzzle.track_cells {
             control.check()?;
             // A label tells the labels of the rest of its piece, unless labels were merged.
-            let stickers = if puzzle.is_exact { strip.twists } else { 1 };
+            let stickers = if puzzle.is_exact { track.twists } else { 1 };
             let next_label = |label: Label| {
                 let home = homes[usize::from(label)] as usize;
-                let twist = (home - strip.cells.start) % strip.twists;
-                puzzle.target[home - twist + (twist + 1) % strip.twists]
+                let twist = (home - track.cells.start) % track.twists;
+                puzzle.target[home - twist + (twist + 1) % track.twists]
             };
-            for cell in strip.cells.clone().step_by(strip.twists) {
+            for cell in track.cells.clone().step_by(track.twists) {
                 let term = HashTerm {
                     cell: cell as u32,
-                    first_row: rows.len().wrapping_sub(strip.labels.start) as u32,
+                    first_row: rows.len().wrapping_sub(track.labels.start) as u32,
                 };
                 term_of[cell] = Some(term);
                 slots.push(term);
-                for label in strip.labels.clone() {
+                for label in track.labels.clone() {
                     let (mut row, mut label) = ([0u32; LANES], label as Label);
                     for sticker in 0..stickers {
                         label = if sticker == 0 { label } else { next_label(label) };

@@ -40,7 +40,7 @@ impl Symmetries {
 
     /// Roughly what finding the symmetries and making their keys costs, in nodes of a search.
     pub(crate) fn cost(puzzle: &CompactPuzzle) -> f64 {
-        let rows: usize = puzzle.strips.iter().map(|strip| strip.cells.len() * strip.labels.len()).sum();
+        let rows: usize = puzzle.track_cells.iter().map(|track| track.cells.len() * track.labels.len()).sum();
         (100 * puzzle.traffic() + 20 * rows) as f64
     }
 

@@ -108,17 +108,17 @@ impl<'a> PhaseOnePass<'a> {
         control: &Control,
     ) -> Result<u64, Stop> {
         let queues = vec![Vec::new(); usize::from(length) + 1];
-        let mut sweep = Self { search, length, queues, candidates: Vec::new(), admitted: Vec::new() };
+        let mut pass = Self { search, length, queues, candidates: Vec::new(), admitted: Vec::new() };
         let cosets = &search.tables.one.cosets;
         for &start in starts {
             let cube = search.views[usize::from(start.view)];
             let turns = start.premoves.checked_sub(1).map_or(TurnSet::ALL, premove_turns);
             let is_inside = || cosets.place_of(&cube).is_same_entry(cosets.place_of(&Cube::SOLVED));
             if length > 0 || is_inside() {
-                sweep.queues[usize::from(length)].push(PhaseOneNode { cube, path: 0, turns, start });
+                pass.queues[usize::from(length)].push(PhaseOneNode { cube, path: 0, turns, start });
             }
         }
-        dispatch!(cosets.level, simd => sweep.drain(simd, enough, control))
+        dispatch!(cosets.level, simd => pass.drain(simd, enough, control))
     }
 
     #[inline(always)]
