@@ -23,7 +23,7 @@ fn accepted<T>(result: Result<T, Error>) -> Option<T> {
 }
 
 /// A name or a description.
-pub(crate) fn description(text: &str) {
+pub fn description(text: &str) {
     // Building a big puzzle takes long and tries nothing new.
     let is_big = text.matches(char::is_numeric).count() > 3 && text.contains(['x', 'X', '×', '*']);
     if is_big || text.matches(['f', 'v', 'e', 'F', 'V', 'E']).count() > 4 {
@@ -35,7 +35,7 @@ pub(crate) fn description(text: &str) {
 }
 
 /// An alg, and a list of moves.
-pub(crate) fn alg(text: &str) {
+pub fn alg(text: &str) {
     for puzzle in PUZZLES.iter() {
         let definition = puzzle.definition();
         let choice = polytwist::puzzle::MoveChoice { list: Some(text.into()), ..Default::default() };
@@ -60,7 +60,7 @@ pub(crate) fn alg(text: &str) {
 }
 
 /// A ksolve, KPuzzle or GAP definition.
-pub(crate) fn definition(text: &str) {
+pub fn definition(text: &str) {
     let read = |text: &str| Puzzle::from_file_text("sample", text, &PuzzleOptions::default());
     let Some(puzzle) = accepted(read(text)).filter(|puzzle| puzzle.definition().points() <= 300) else {
         return;
@@ -76,7 +76,7 @@ pub(crate) fn definition(text: &str) {
 }
 
 /// A `.scr` file or a KPuzzle pattern, as a position and as a goal.
-pub(crate) fn position(text: &str) {
+pub fn position(text: &str) {
     for puzzle in PUZZLES.iter() {
         for state in accepted(puzzle.read_states(text)).into_iter().flat_map(|read| read.value) {
             if let Some(written) = accepted(puzzle.write_state(StateFormat::KPuzzle, &state)) {
@@ -96,7 +96,7 @@ pub(crate) fn position(text: &str) {
 }
 
 /// Facelets, or a line of a batch.
-pub(crate) fn facelets(text: &str) {
+pub fn facelets(text: &str) {
     for puzzle in PUZZLES.iter() {
         accepted(puzzle.after(text));
         if let Some(state) = accepted(puzzle.read_facelets(text)) {
@@ -106,7 +106,7 @@ pub(crate) fn facelets(text: &str) {
 }
 
 /// Cycles of pieces.
-pub(crate) fn cycles(text: &str) {
+pub fn cycles(text: &str) {
     for puzzle in PUZZLES.iter() {
         if let Some(state) = accepted(puzzle.read_cycles(text)) {
             assert_eq!(puzzle.solved().then(&puzzle.transform_to(&state).unwrap()), Ok(state));
@@ -115,7 +115,7 @@ pub(crate) fn cycles(text: &str) {
 }
 
 /// A list of pieces and orbits.
-pub(crate) fn pieces(text: &str) {
+pub fn pieces(text: &str) {
     for puzzle in PUZZLES.iter() {
         let options = GoalOptions { only: Some(text.into()), ..GoalOptions::default() };
         assert!(accepted(puzzle.goal(&options)).is_none_or(|goal| goal.is_met(puzzle.solved()).unwrap()));
