@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use polytwist::puzzle::MoveChoice;
 use polytwist::table::{Cache, Resources};
 use polytwist::{Control, CubeProtocol, Metric, Outcome, Puzzle, PuzzleOptions, SolveOptions, State, Stop};
 use rayon::prelude::*;
@@ -306,4 +307,24 @@ fn random_cubes_show_each_colour_equally_often_on_each_facelet() {
 fn the_superflip_takes_twenty_moves() {
     let solver = CubeProtocol::new(options(Metric::Half, 2500), true);
     assert_eq!(optimal_length(&solver, &after(SUPERFLIP), Metric::Half), 20);
+}
+
+#[test]
+fn any_five_faces_give_a_short_solution_even_of_the_superflip() {
+    let control = Control::default();
+    for (list, missing) in [("U,R,F,D,L", 'B'), ("B',R,F,D',L,M", 'U'), ("U,F,D,L,B,R2", ' ')] {
+        let moves = MoveChoice { list: Some(list.into()), ..MoveChoice::default() };
+        let robot = Puzzle::with_options("3x3x3", &PuzzleOptions { moves, ..Default::default() }).unwrap();
+        let solver = robot.solver(SolveOptions { time: Some(Duration::ZERO), ..options(Metric::Half, 128) });
+        for cube in random_cubes(10, 20).iter().chain([&after(SUPERFLIP), &after("B"), &after("U R")]) {
+            let solution = solver.solve(cube, &control).unwrap();
+            assert!(
+                solution.length() <= if *cube == after(SUPERFLIP) { 26 } else { 23 }
+                    && (missing == ' ' || !solution.to_string().contains(missing))
+            );
+            let end = cube.after(&CUBE.alg(&solution.to_string()).unwrap()).unwrap();
+            assert_eq!(CUBE.goal(&Default::default()).unwrap().is_met(&end), Ok(true), "{list}");
+        }
+        assert_eq!(solver.solve(&after("F D2 L"), &control).unwrap().length(), 3);
+    }
 }

@@ -3,7 +3,7 @@
 use super::cube::Cube;
 use super::recognise::{Embedding, Legend};
 use super::solver::CubeSolver;
-use super::turn::FaceTurn;
+use super::turn::{FaceTurn, TurnSet};
 use crate::runtime::Control;
 use crate::solve::{Aim, Method, Outcome, Problem, Round, Solution, SolveError, SolveOptions, Task};
 use crate::table::Cache;
@@ -20,14 +20,15 @@ pub(crate) struct CubeMethod {
 }
 
 impl CubeMethod {
-    /// `None` unless the moves include the six faces of a 3x3x3, and the goal hides no piece. It builds no table.
+    /// `None` unless the moves include five or six faces of a 3x3x3, and the goal hides no piece. It builds no table.
     pub(crate) fn new(problem: &Problem, cache: Option<Cache>) -> Option<Self> {
         let (moves, goal) = (problem.moves(), problem.goal());
         let embedding = Embedding::find(problem.definition(), moves)?;
         let legends =
             goal.targets().iter().map(|target| embedding.legend(target, moves)).collect::<Option<_>>()?;
-        let proves_optimality = moves.len() == 6 && goal.free_turns().len() == 1;
-        Some(Self { embedding, legends, solver: CubeSolver::new(cache), proves_optimality })
+        let turns = embedding.turns();
+        let proves_optimality = turns == TurnSet::ALL && moves.len() == 6 && goal.free_turns().len() == 1;
+        Some(Self { embedding, legends, solver: CubeSolver::new(turns, cache), proves_optimality })
     }
 
     pub(crate) fn proves_optimality(&self) -> bool {
@@ -64,6 +65,8 @@ impl Method for CubeMethod {
         };
         let mut tries: Vec<_> = cubes.iter().map(glance).collect();
         tries.sort_by_key(|(_, glance)| glance.length());
+        // With five faces no length is known to be enough, so it takes the time that any other puzzle does.
+        let time = if self.embedding.turns() == TurnSet::ALL { *time } else { Some(task.time()) };
         let share = SolveOptions {
             time: time.map(|time| time / cubes.len().max(1) as u32),
             good_enough: *good_enough,
@@ -182,9 +185,9 @@ mod tests {
     #[test]
     fn near_relatives_are_not_taken_for_it() {
         let relatives = [
-            cube(&with_moves("U,R,F,D,L")),
-            cube(&with_moves("U,D,R2,L,F,B")),
-            cube(&with_moves("U,D,R,M,F,B")),
+            cube(&with_moves("U,R,D,L")),
+            cube(&with_moves("U,D,R2,L2,F,B")),
+            cube(&with_moves("U,D,M,F,B")),
             cube(&PuzzleOptions { orient_centers: true, ..PuzzleOptions::default() }),
             cube(&PuzzleOptions { no_orientation: true, ..PuzzleOptions::default() }),
             Puzzle::new("4x4x4").unwrap(),

@@ -2,7 +2,7 @@
 
 use super::cube::Cube;
 use super::solver::CubeSolver;
-use super::turn::FaceTurn;
+use super::turn::{FaceTurn, TurnSet};
 use crate::runtime::{Budget, Control, Random, Stop};
 use crate::solve::{Outcome, SolveOptions};
 
@@ -24,8 +24,10 @@ fn spaced(cube: &Cube) -> String {
 impl CubeProtocol {
     /// It has no tables yet. If it `is_optimal`, its solutions are shortest.
     pub fn new(options: SolveOptions, is_optimal: bool) -> Self {
-        let (solver, budget) =
-            (CubeSolver::new(options.resources.cache.clone()), Budget::new(options.resources.memory));
+        let (solver, budget) = (
+            CubeSolver::new(TurnSet::ALL, options.resources.cache.clone()),
+            Budget::new(options.resources.memory),
+        );
         Self { solver, options, budget, is_optimal }
     }
 

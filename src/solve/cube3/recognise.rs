@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::cube::{Cube, KINDS, Kind};
-use super::turn::{CubeFace, FaceTurn};
+use super::turn::{CubeFace, FaceTurn, TurnSet};
 use crate::model::{Definition, MoveSet, Pattern, Step};
 use crate::perm::{Permutation, Point};
 
@@ -17,8 +17,8 @@ const MOST_CANDIDATES: usize = 18;
 /// It may be any of the cube's 48 images, which no solver can tell apart.
 #[derive(Debug)]
 pub(super) struct Embedding {
-    /// For each face, its clockwise quarter turn.
-    quarters: [Step; 6],
+    /// For each face, its clockwise quarter turn. B may be missing, since the other five reach every cube.
+    quarters: Vec<Step>,
     /// For corners and for edges, the point of each side of each slot.
     stickers: [Vec<Point>; 2],
     /// The points that are no sticker's.
@@ -40,7 +40,7 @@ impl Embedding {
                 && FACE_POINTS.contains(&moves.as_slice()[index].cycles().support().len())
         };
         let candidates: Vec<usize> = (0..moves.len()).filter(is_like_face).collect();
-        if !(6..=MOST_CANDIDATES).contains(&candidates.len()) {
+        if !(5..=MOST_CANDIDATES).contains(&candidates.len()) {
             return None;
         }
         let are_apart = |one: usize, other: usize| {
@@ -53,30 +53,41 @@ impl Embedding {
         let pairs = candidates.iter().flat_map(|&one| candidates.iter().map(move |&other| [one, other]));
         let axes: Vec<[usize; 2]> =
             pairs.filter(|&[one, other]| one < other && are_apart(one, other)).collect();
-        let cross = |one: usize, other: usize| {
-            let meets =
-                |&face: &usize| axes[other].iter().all(|&next| face != next && !are_apart(face, next));
-            axes[one].iter().all(meets)
+        let cross = |one: &[usize], other: &[usize]| {
+            one.iter().all(|&face| other.iter().all(|&next| face != next && !are_apart(face, next)))
         };
-        let triples = (0..axes.len()).flat_map(|a| (0..a).flat_map(move |b| (0..b).map(move |c| [a, b, c])));
-        triples.filter(|&[a, b, c]| cross(a, b) && cross(a, c) && cross(b, c)).find_map(|triple| {
+        let crossing = (0..axes.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
+        let crossing = crossing.filter(|&(one, other)| cross(&axes[one], &axes[other]));
+        let embed = |(one, other): (usize, usize), third: &[usize]| {
+            let ([up, down], [right, left]) = (axes[one], axes[other]);
+            let faces = [&[up, right, third[0], down, left], &third[1..]].concat();
             // Nothing says which way round a move is defined.
-            (0..1 << 6).find_map(|reversed: u16| {
-                let quarter = |face: usize| Step {
-                    index: axes[triple[face % 3]][face / 3] as u16,
-                    power: 1 + 2 * (reversed >> face & 1),
-                };
-                Self::with_quarters(std::array::from_fn(quarter), definition, moves)
+            let mut ways = (0..1u16 << faces.len()).filter(|_| cross(&[up, down, right, left], third));
+            ways.find_map(|reversed| {
+                let quarter =
+                    |(&index, face)| Step { index: index as u16, power: 1 + 2 * (reversed >> face & 1) };
+                Self::with_quarters(faces.iter().zip(0u16..).map(quarter).collect(), definition, moves)
             })
+        };
+        let with_six =
+            crossing.clone().find_map(|pair| axes[..pair.1].iter().find_map(|axis| embed(pair, axis)));
+        with_six.or_else(|| {
+            crossing.clone().find_map(|pair| candidates.iter().find_map(|&face| embed(pair, &[face])))
         })
     }
 
-    fn with_quarters(quarters: [Step; 6], definition: &Definition, moves: &MoveSet) -> Option<Self> {
-        let effects = quarters.map(|step| {
+    /// The turns that the puzzle has.
+    pub(crate) fn turns(&self) -> TurnSet {
+        FaceTurn::all().filter(|turn| (turn.face() as usize) < self.quarters.len()).collect()
+    }
+
+    fn with_quarters(quarters: Vec<Step>, definition: &Definition, moves: &MoveSet) -> Option<Self> {
+        let effect = |&step: &Step| {
             let mut effect = Permutation::identity(definition.points());
             moves.apply(&[step], effect.sources_mut());
             effect
-        });
+        };
+        let effects: Vec<Permutation> = quarters.iter().map(effect).collect();
         // The first slot of each kind is in the U face.
         let seeds = moves.of(quarters[CubeFace::U as usize]).cycles().support();
         let [corners, edges] = KINDS.map(|kind| seeds.iter().find_map(|&seed| follow(kind, seed, &effects)));
@@ -142,7 +153,7 @@ impl Embedding {
 }
 
 /// The point of each sticker of one kind, if the first is at `seed` and every face turn agrees.
-fn follow(kind: &Kind, seed: Point, effects: &[Permutation; 6]) -> Option<Vec<Point>> {
+fn follow(kind: &Kind, seed: Point, effects: &[Permutation]) -> Option<Vec<Point>> {
     let sides = kind.sides();
     let mut points = vec![None; kind.slots.len() * sides];
     points[0] = Some(seed);

@@ -2,8 +2,8 @@
 
 use super::cube::{CORNERS, Cube};
 use super::table_set::TableSet;
-use super::turn::{FaceTurn, length};
-use super::two_phase::{GODS_NUMBER, TwoPhaseSearch};
+use super::turn::{FaceTurn, TurnSet, length};
+use super::two_phase::{TwoPhaseSearch, fair_length};
 use crate::model::Metric;
 use crate::runtime::{Control, Stop};
 use crate::solve::{Outcome, SolveOptions};
@@ -62,19 +62,22 @@ impl CubeOutcome {
 #[derive(Debug)]
 pub(super) struct CubeSolver {
     tables: TableSet,
+    /// All of them, or those of five faces. The optimal search needs all.
+    turns: TurnSet,
 }
 
 /// The work on one cube.
 struct CubeTask<'a> {
     tables: &'a TableSet,
+    turns: TurnSet,
     cube: &'a Cube,
     metric: Metric,
     outcome: CubeOutcome,
 }
 
 impl CubeSolver {
-    pub(crate) fn new(cache: Option<Cache>) -> Self {
-        Self { tables: TableSet::new(cache) }
+    pub(crate) fn new(turns: TurnSet, cache: Option<Cache>) -> Self {
+        Self { tables: TableSet::new(cache), turns }
     }
 
     /// Loads the cached tables that solving would load later, or with `build` makes the largest that fit.
@@ -98,17 +101,23 @@ impl CubeSolver {
 
     /// Finds a short solution: by default the first of at most 20 face turns. A cube within ten of solved gets a shortest one.
     pub(crate) fn solve(&self, cube: &Cube, options: &SolveOptions, control: &Control) -> CubeOutcome {
-        let mut task =
-            CubeTask { tables: &self.tables, cube, metric: options.metric, outcome: Outcome::default() };
+        let mut task = CubeTask {
+            tables: &self.tables,
+            turns: self.turns,
+            cube,
+            metric: options.metric,
+            outcome: Outcome::default(),
+        };
         let stop = task.shorten(options, control).err();
         Outcome { stop, ..task.outcome }
     }
 
-    /// A solution of at most 20 turns that depends on the cube alone: not on the machine, its threads, the clock or the cache.
+    /// A solution of fair length that depends on the cube alone: not on the machine, its threads, the clock or the cache.
     pub(crate) fn solve_repeatably(&self, cube: &Cube, control: &Control) -> Result<Vec<FaceTurn>, Stop> {
-        let mut search = TwoPhaseSearch::new(self.tables.small(control)?, cube, GODS_NUMBER);
-        while search.best_length() > GODS_NUMBER && search.can_improve() {
-            search.deepen(GODS_NUMBER, false, control)?;
+        let longest = fair_length(self.turns);
+        let mut search = TwoPhaseSearch::new(self.tables.small(control)?, cube, self.turns, longest);
+        while search.lacks_answer(longest) {
+            search.deepen(longest, false, control)?;
         }
         search.best().ok_or(Stop::TooHard)
     }
@@ -121,8 +130,9 @@ impl CubeSolver {
         within: Option<usize>,
         control: &Control,
     ) -> CubeOutcome {
-        let mut task = CubeTask { tables: &self.tables, cube, metric, outcome: Outcome::default() };
-        let begun = task.begin(GODS_NUMBER + 2, control);
+        let mut task =
+            CubeTask { tables: &self.tables, turns: self.turns, cube, metric, outcome: Outcome::default() };
+        let begun = task.begin(fair_length(self.turns) + 2, control);
         let stop = begun
             .and_then(|mut search| task.close_in(&mut search, within.unwrap_or(usize::MAX), control))
             .err();
@@ -134,7 +144,7 @@ impl CubeTask<'_> {
     fn shorten(&mut self, options: &SolveOptions, control: &Control) -> Result<(), Stop> {
         let SolveOptions { metric, time, good_enough, .. } = *options;
         let wanted = good_enough.map(|length| length.min(60) as u8);
-        let first = wanted.filter(|_| metric == Metric::Half).unwrap_or(0).max(GODS_NUMBER);
+        let first = wanted.filter(|_| metric == Metric::Half).unwrap_or(0).max(fair_length(self.turns));
         let mut search = self.begin(first, control)?;
         let timed = time.map_or_else(|| control.clone(), |time| control.with_time_limit(time));
         self.close_in(&mut search, self.outcome.near(), control)?;
@@ -156,8 +166,8 @@ impl CubeTask<'_> {
 
     /// Finds a first solution of at most `longest` face turns, and proves what is cheap to prove.
     fn begin(&mut self, longest: u8, control: &Control) -> Result<TwoPhaseSearch, Stop> {
-        let mut search = TwoPhaseSearch::new(self.tables.two_phase(control)?, self.cube, longest);
-        while search.best_length() > longest && search.can_improve() {
+        let mut search = TwoPhaseSearch::new(self.tables.two_phase(control)?, self.cube, self.turns, longest);
+        while search.lacks_answer(longest) {
             self.deepen(&mut search, longest, true, control)?;
         }
         self.tables.large_would_pay(search.take_work(), 0, false, control)?;
@@ -195,6 +205,9 @@ impl CubeTask<'_> {
         farthest: usize,
         control: &Control,
     ) -> Result<(), Stop> {
+        if self.turns != TurnSet::ALL {
+            return Ok(());
+        }
         let (cube, metric) = (self.cube, self.metric);
         let (stride, growth) = if metric == Metric::Quarter { (2, QUARTER_GROWTH) } else { (1, GROWTH) };
         if metric == Metric::Quarter && (self.outcome.lower_bound % 2 == 1) != cube.is_odd(&CORNERS) {

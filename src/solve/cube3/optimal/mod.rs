@@ -112,7 +112,7 @@ impl PruningTable {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::solve::cube3::two_phase::{GODS_NUMBER, TwoPhase, TwoPhaseSearch};
+    use crate::solve::cube3::two_phase::{TwoPhase, TwoPhaseSearch, fair_length};
 
     #[test]
     fn each_kind_of_table_gives_the_distances_that_a_complete_two_phase_search_does() {
@@ -127,7 +127,8 @@ mod tests {
                     let turn = allowed.nth(rng.below(allowed.size() as usize)).unwrap();
                     (cube, allowed) = (cube.after(&[turn]), turn.successors());
                 }
-                let mut search = TwoPhaseSearch::new(two_phase.clone(), &cube, GODS_NUMBER);
+                let mut search =
+                    TwoPhaseSearch::new(two_phase.clone(), &cube, TurnSet::ALL, fair_length(TurnSet::ALL));
                 while search.lower_bound() < search.best_length().min(length) {
                     search.settle(length - 1, &control).unwrap();
                 }

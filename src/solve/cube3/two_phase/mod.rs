@@ -10,7 +10,7 @@ mod search;
 
 use phase1::PhaseOne;
 use phase2::PhaseTwo;
-pub(super) use search::{GODS_NUMBER, TwoPhaseSearch};
+pub(super) use search::{TwoPhaseSearch, fair_length};
 
 use crate::runtime::{Control, Stop};
 use crate::table::Cache;

@@ -66,6 +66,7 @@ struct Children<'a, S> {
     simd: S,
     made: u8,
     turn_cubes: &'a [Cube; FaceTurn::COUNT],
+    allowed: &'a [TurnSet; 6],
     nodes: &'a mut Vec<PhaseOneNode>,
 }
 
@@ -77,7 +78,7 @@ impl<S: Simd> Children<'_, S> {
             0 => promising & turn.successors(),
             1 => promising,
             _ => premove_turns(premoves - 2) & turn.successors(),
-        };
+        } & self.allowed[usize::from(parent.start.view)];
         let cube = parent.cube_after(self.simd, &self.turn_cubes[turn.index()], premoves > 0).cube();
         self.nodes.push(PhaseOneNode {
             cube,
@@ -112,7 +113,8 @@ impl<'a> PhaseOnePass<'a> {
         let cosets = &search.tables.one.cosets;
         for &start in starts {
             let cube = search.views[usize::from(start.view)];
-            let turns = start.premoves.checked_sub(1).map_or(TurnSet::ALL, premove_turns);
+            let turns = start.premoves.checked_sub(1).map_or(TurnSet::ALL, premove_turns)
+                & search.turns[usize::from(start.view)];
             let is_inside = || cosets.place_of(&cube).is_same_entry(cosets.place_of(&Cube::SOLVED));
             if length > 0 || is_inside() {
                 pass.queues[usize::from(length)].push(PhaseOneNode { cube, path: 0, turns, start });
@@ -153,7 +155,7 @@ impl<'a> PhaseOnePass<'a> {
         let (phase_one, turn_cubes) = (&self.search.tables.one, Cube::turns());
         let (made, remaining) = (self.length - remaining, remaining - 1);
         let children = &mut self.queues[usize::from(remaining)];
-        let mut queue = Children { simd, made, turn_cubes, nodes: children };
+        let mut queue = Children { simd, made, turn_cubes, allowed: &self.search.turns, nodes: children };
         // The table's turns are exact, so a last turn from it needs no check. A root's are not from it.
         let guide = phase_one.guide(remaining).filter(|_| remaining > 0 || made == 0);
         let mut considered = 0;
@@ -214,9 +216,10 @@ impl<'a> PhaseOnePass<'a> {
             }
         }
         for (leaf, ranks) in &self.admitted {
+            let allowed = self.search.turns[usize::from(leaf.start.view)];
             while self.search.best_length() > enough
                 && let Some(second) =
-                    self.limit().and_then(|limit| phase_two.solve(*ranks, leaf.turns, limit))
+                    self.limit().and_then(|limit| phase_two.solve(*ranks, leaf.turns, allowed, limit))
                 && self.search.offer(self.solution(leaf, second))
             {}
         }

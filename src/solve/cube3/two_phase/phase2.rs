@@ -187,18 +187,30 @@ impl PhaseTwo {
             + usize::from(self.corner_columns[usize::from(ranks.corners)][class % UPRIGHT])
     }
 
-    /// Some solution of at most `limit` turns that starts with one of `allowed`, if there is one.
+    /// Some solution of at most `limit` turns from `allowed` that starts with one of `first`, if there is one.
     #[inline(always)]
-    pub(crate) fn solve(&self, ranks: Ranks, allowed: TurnSet, limit: u8) -> Option<Vec<FaceTurn>> {
+    pub(crate) fn solve(
+        &self,
+        ranks: Ranks,
+        first: TurnSet,
+        allowed: TurnSet,
+        limit: u8,
+    ) -> Option<Vec<FaceTurn>> {
         if self.by_edges[self.edge_index(ranks)] > limit {
             return None;
         }
-        let mut turns = self.solve_backwards(ranks, allowed, limit)?;
+        let mut turns = self.solve_backwards(ranks, first, allowed, limit)?;
         turns.reverse();
         Some(turns)
     }
 
-    fn solve_backwards(&self, ranks: Ranks, allowed: TurnSet, limit: u8) -> Option<Vec<FaceTurn>> {
+    fn solve_backwards(
+        &self,
+        ranks: Ranks,
+        first: TurnSet,
+        allowed: TurnSet,
+        limit: u8,
+    ) -> Option<Vec<FaceTurn>> {
         if ranks == Ranks::default() {
             return Some(Vec::new());
         }
@@ -211,12 +223,14 @@ impl PhaseTwo {
         let mut promising = 0u32;
         for (at, &turn) in self.turns.iter().enumerate() {
             let bound = self.middle_bound(next(at)).max(self.by_edges[self.edge_index(next(at))]);
-            promising |= u32::from((bound <= limit) & allowed.contains(turn)) << at;
+            promising |= u32::from((bound <= limit) & first.contains(turn)) << at;
         }
         while promising != 0 {
             let at = promising.trailing_zeros() as usize;
             promising &= promising - 1;
-            if let Some(mut turns) = self.solve_backwards(next(at), self.turns[at].successors(), limit) {
+            if let Some(mut turns) =
+                self.solve_backwards(next(at), self.turns[at].successors() & allowed, allowed, limit)
+            {
                 turns.push(self.turns[at]);
                 return Some(turns);
             }

@@ -11,12 +11,16 @@ use super::phase2::LONGEST;
 use crate::model::Metric;
 use crate::runtime::{Control, Stop, lock};
 use crate::solve::cube3::cube::Cube;
-use crate::solve::cube3::symmetry::views;
-use crate::solve::cube3::turn::{FaceTurn, length};
+use crate::solve::cube3::symmetry::{CubeSymmetry, views};
+use crate::solve::cube3::turn::{FaceTurn, TurnSet, length};
 
-/// Every position has a solution of this many face turns.
-pub(crate) const GODS_NUMBER: u8 = 20;
+/// A length that is usually found in milliseconds. With all six faces, it is enough for every position.
+pub(in crate::solve::cube3) fn fair_length(turns: TurnSet) -> u8 {
+    if turns == TurnSet::ALL { 20 } else { 22 }
+}
 
+/// With five faces, some cubes have no solution of fair length, so it is sought only with first phases up to this long.
+const FIVE_FACE_PATIENCE: u8 = 13;
 /// Premoves leave at least this many turns to phase one, since few positions need fewer.
 const SHORTEST_AFTER_PREMOVES: u8 = 8;
 /// From this length on, a pass takes long enough to share among threads.
@@ -28,6 +32,8 @@ pub(crate) struct TwoPhaseSearch {
     /// They may be exchanged between passes.
     pub tables: Arc<TwoPhase>,
     pub(super) views: [Cube; 6],
+    /// The turns that may be made, as each view has them.
+    pub(super) turns: [TurnSet; 6],
     best: Mutex<Option<Vec<FaceTurn>>>,
     /// The length of `best`, or one more than the longest solution that is of interest.
     best_length: AtomicU8,
@@ -46,12 +52,23 @@ pub(crate) struct TwoPhaseSearch {
 }
 
 impl TwoPhaseSearch {
-    /// Looks for solutions of at most `longest` turns.
-    pub(crate) fn new(tables: Arc<TwoPhase>, cube: &Cube, longest: u8) -> Self {
-        let best_length = AtomicU8::new(longest + 1);
+    /// Looks for solutions of at most `longest` turns, or with five faces of any length.
+    pub(in crate::solve::cube3) fn new(
+        tables: Arc<TwoPhase>,
+        cube: &Cube,
+        turns: TurnSet,
+        longest: u8,
+    ) -> Self {
+        let best_length = AtomicU8::new(if turns == TurnSet::ALL { longest + 1 } else { u8::MAX });
+        let raise = |axis| {
+            let raising = CubeSymmetry::raising(axis);
+            turns.map(|turn| raising.turn(turn)).collect()
+        };
+        let raised = if turns == TurnSet::ALL { [turns; 3] } else { [0, 1, 2].map(raise) };
         Self {
             tables,
             views: views(cube),
+            turns: std::array::from_fn(|view| raised[view % 3]),
             best: Mutex::new(None),
             best_length,
             has_failed: AtomicBool::new(false),
@@ -68,7 +85,7 @@ impl TwoPhaseSearch {
         self.best_length.load(Ordering::Relaxed)
     }
 
-    /// From now on, keeps whichever solution of at most 20 face turns is shortest in `metric`.
+    /// From now on, keeps whichever solution of fair length is shortest in `metric`.
     pub(crate) fn count_in(&mut self, metric: Metric) {
         self.metric = metric;
         self.best_length = AtomicU8::new(self.best().map_or(u8::MAX, |turns| length(&turns, metric) as u8));
@@ -77,7 +94,11 @@ impl TwoPhaseSearch {
     /// A solution is of interest only if it has fewer face turns than this.
     #[inline(always)]
     pub(crate) fn face_turn_limit(&self) -> u8 {
-        self.best_length().min(if self.metric == Metric::Half { u8::MAX } else { GODS_NUMBER + 1 })
+        self.best_length().min(if self.metric == Metric::Half {
+            u8::MAX
+        } else {
+            fair_length(self.turns[0]) + 1
+        })
     }
 
     pub(crate) fn best(&self) -> Option<Vec<FaceTurn>> {
@@ -107,7 +128,14 @@ impl TwoPhaseSearch {
 
     /// Whether longer first phases could still give a shorter solution.
     pub(crate) fn can_improve(&self) -> bool {
-        self.next_length < self.best_length().min(GODS_NUMBER + 1)
+        self.next_length < self.best_length().min(fair_length(self.turns[0]) + 1)
+    }
+
+    /// Whether it must go on before it has a first answer, which should have at most `longest` turns.
+    pub(crate) fn lacks_answer(&self, longest: u8) -> bool {
+        let is_patient =
+            self.turns[0] == TurnSet::ALL || self.next_length <= FIVE_FACE_PATIENCE || self.best().is_none();
+        self.best_length() > longest && self.can_improve() && is_patient
     }
 
     /// Keeps `turns` if they are the shortest so far and do solve the cube, and says whether it did.
@@ -127,7 +155,10 @@ impl TwoPhaseSearch {
     /// Tries the next length of first phase, but stops, leaving it untried, at a solution of `enough` turns.
     pub(crate) fn deepen(&mut self, enough: u8, use_threads: bool, control: &Control) -> Result<(), Stop> {
         let length = self.next_length;
-        let views = (0..6).filter(|&view| !self.views[..view].contains(&self.views[view]));
+        let is_twin = |one: usize, other: usize| {
+            (self.views[one], self.turns[one]) == (self.views[other], self.turns[other])
+        };
+        let views = (0..6).filter(|&view| !(0..view).any(|earlier| is_twin(earlier, view)));
         // With more than half as premoves, the inverse's view would have found the same solutions.
         let most_premoves = length.saturating_sub(SHORTEST_AFTER_PREMOVES).min(length / 2);
         let starts =
