@@ -1,6 +1,5 @@
 //! Positions and goals from other programs' files.
 
-use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashSet;
 
 use super::numberings::Listed;
@@ -9,6 +8,7 @@ use crate::catalog::StateFormat;
 use crate::error::Error;
 use crate::format::{Directives, FileError, FilePattern, Reading};
 use crate::model::Pattern;
+use crate::perm::connected;
 use crate::text::{At, Note, Noted};
 
 /// One position of a file, and how the file wants it solved.
@@ -36,11 +36,9 @@ impl Scramble {
         let Some(open) = &self.mask else { return goal };
         goal.masks.resize(goal.targets.len().max(goal.masks.len()).max(1), open.clone());
         for mask in goal.masks.iter_mut().filter(|mask| mask.labels().len() == open.labels().len()) {
-            let mut alike = UnionFind::new(open.labels().len());
-            for (&one, &other) in mask.labels().iter().zip(open.labels()) {
-                alike.union(one, other);
-            }
-            mask.pattern = Pattern::from_keys(open.labels().iter().map(|&label| alike.find(label)));
+            let pairs = mask.labels().iter().copied().zip(open.labels().iter().copied());
+            let alike = connected(open.labels().len(), pairs);
+            mask.pattern = Pattern::from_keys(open.labels().iter().map(|&label| alike[label as usize]));
         }
         goal
     }

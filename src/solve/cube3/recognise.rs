@@ -60,10 +60,12 @@ impl Embedding {
         let crossing = crossing.filter(|&(one, other)| cross(&axes[one], &axes[other]));
         let embed = |(one, other): (usize, usize), third: &[usize]| {
             let ([up, down], [right, left]) = (axes[one], axes[other]);
+            if !cross(&[up, down, right, left], third) {
+                return None;
+            }
             let faces = [&[up, right, third[0], down, left], &third[1..]].concat();
             // Nothing says which way round a move is defined.
-            let mut ways = (0..1u16 << faces.len()).filter(|_| cross(&[up, down, right, left], third));
-            ways.find_map(|reversed| {
+            (0..1u16 << faces.len()).find_map(|reversed| {
                 let quarter =
                     |(&index, face)| Step { index: index as u16, power: 1 + 2 * (reversed >> face & 1) };
                 Self::with_quarters(faces.iter().zip(0u16..).map(quarter).collect(), definition, moves)

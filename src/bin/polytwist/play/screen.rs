@@ -8,7 +8,7 @@ use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use crossterm::{cursor, execute, terminal};
 
 use crate::input::Lines;
-use crate::session::write_out;
+use crate::session::{lock, write_out};
 use crate::signals::{self, HANG_UP, INTERRUPT, QUIT, TERMINATE};
 use crate::{Failure, Status};
 use polytwist::Control;
@@ -41,7 +41,7 @@ impl Screen {
             Self { by_keys, is_typed, lines: Lines::from_stdin(), keys: Vec::new(), work: work.clone() };
         if is_typed {
             signals::handle(&[HANG_UP, INTERRUPT, QUIT, TERMINATE], move |signal| {
-                let work = work.lock().ok().and_then(|mut work| work.take());
+                let work = lock(&work).take();
                 match work {
                     Some(control) if signal == INTERRUPT => control.cancel(),
                     _ => {
@@ -107,11 +107,10 @@ impl Screen {
         if self.is_typed && !self.by_keys {
             let _ = write_out(b"Searching; Ctrl-C stops.\n");
         }
-        let set = |control| self.work.lock().into_iter().for_each(|mut slot| slot.clone_from(&control));
         let control = Control::default();
-        set(Some(control.clone()));
+        *lock(&self.work) = Some(control.clone());
         let result = work(&control);
-        set(None);
+        *lock(&self.work) = None;
         result
     }
 
