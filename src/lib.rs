@@ -52,4 +52,4 @@ pub use puzzle::{Alg, GoalOptions, OptimalSolver, Puzzle, PuzzleOptions, Solver,
 pub use report::{Report, Status};
 pub use runtime::{Activity, Control, Progress, Stop};
 pub use solve::cube3::CubeProtocol;
-pub use solve::{Goal, Outcome, Solution, SolveOptions};
+pub use solve::{Goal, Outcome, Solution, SolveOptions, Training};

@@ -4,7 +4,7 @@ use crate::text::is_blank;
 
 /// What a link holds, as plain text.
 #[derive(Debug, Default)]
-pub(crate) struct Link {
+pub(crate) struct AlgLink {
     pub puzzle: Option<String>,
     /// The painted position of an explorer's address.
     pub stickers: String,
@@ -15,7 +15,7 @@ pub(crate) struct Link {
 }
 
 /// The link with which some text starts, and the text after it.
-pub(crate) fn read(text: &str) -> Option<(Link, &str)> {
+pub(crate) fn read(text: &str) -> Option<(AlgLink, &str)> {
     let text = text.trim_start_matches(is_blank);
     // A link that was pasted with plain spaces in it runs to its last field.
     let line = text.lines().next()?;
@@ -30,7 +30,7 @@ pub(crate) fn read(text: &str) -> Option<(Link, &str)> {
         return None;
     }
     let moves = |value: &str| if is_cubing_net { unescaped(value) } else { value.to_owned() };
-    let mut link = Link::default();
+    let mut link = AlgLink::default();
     for (key, value) in form_urlencoded::parse(fields.split('#').next()?.as_bytes()) {
         match key.strip_prefix("experimental-").unwrap_or(&key) {
             "alg" => link.alg = moves(&value),

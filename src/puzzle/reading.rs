@@ -5,7 +5,7 @@ use std::path::Path;
 use super::tally::Tally;
 use super::{Alg, Puzzle, State};
 use crate::error::{Cause, Error};
-use crate::format::link::{self, Link};
+use crate::format::link::{self, AlgLink};
 use crate::format::reid;
 use crate::text::{Located, Noted, ReadError, excerpt, is_blank, is_line_break};
 
@@ -198,7 +198,7 @@ impl Puzzle {
     }
 
     /// `rest` is what follows the link, and is taken as further moves.
-    fn read_link(&self, link: &Link, rest: &str, options: &ReadOptions) -> Result<Noted<Story>, Error> {
+    fn read_link(&self, link: &AlgLink, rest: &str, options: &ReadOptions) -> Result<Noted<Story>, Error> {
         if [&link.stickers, &link.setup, &link.alg].iter().all(|field| field.is_empty()) {
             return Err(ReadError::EmptyLink.into());
         }

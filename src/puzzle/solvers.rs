@@ -7,7 +7,7 @@ use super::{Puzzle, State};
 use crate::error::{Cause, Error};
 use crate::model::Pattern;
 use crate::runtime::{Budget, Control, Stop};
-use crate::solve::{Aim, Chooser, Goal, Outcome, Problem, Solution, SolveOptions};
+use crate::solve::{Aim, Chooser, Goal, Outcome, Problem, Solution, SolveOptions, Training};
 
 /// After this share of its time, or with this much left if it goes in steps, an optimal search seeks some solution.
 const RESERVE: f64 = 0.1;
@@ -97,10 +97,23 @@ impl Solver {
         Ok(self.chooser.prepare(&control.or_budget(&self.budget))?)
     }
 
+    /// Finds a chain of phases for these moves and this metric, and trains a guide for it, in at most about `time`.
+    ///
+    /// If that makes solutions shorter, this solver uses it from now on, and so does any other with the same cache.
+    pub fn train(&self, time: Duration, control: &Control) -> Result<Training, Error> {
+        self.chooser.problem.check_goal()?;
+        Ok(self.chooser.train(time, &control.or_budget(&self.budget))?)
+    }
+
+    /// Says whether it has given long solutions that [`Solver::train`] might shorten, and that has not been tried.
+    pub fn may_gain_from_training(&self, control: &Control) -> bool {
+        self.chooser.may_gain_from_training(&control.or_budget(&self.budget))
+    }
+
     /// A short solution. Once one is known, cancelling returns the best so far.
     pub fn solve(&self, state: &State, control: &Control) -> Result<Solution, Error> {
         let (chooser, control) = (&self.chooser, control.or_budget(&self.budget));
-        match chooser.solve(chooser.problem.start(state)?, Aim::Short, &control)?.within(&chooser.options) {
+        match chooser.solve_and_learn(chooser.problem.start(state)?, &control)?.within(&chooser.options) {
             Outcome { solution: None, stop: Some(stop), .. } => Err(stop.into()),
             outcome => outcome.into_solution(),
         }
@@ -110,11 +123,8 @@ impl Solver {
     pub fn scramble(&self, state: &State, control: &Control) -> Result<Solution, Error> {
         let Chooser { problem, options, .. } = &self.chooser;
         let scrambler = self.scrambler.get_or_init(|| {
-            let problem = problem.with_goal(Goal::solved_in_fixed_frame(problem.moves().definition()));
-            Chooser::new(
-                Arc::new(problem),
-                SolveOptions { good_enough: None, give_up_past: None, ..options.clone() },
-            )
+            let options = SolveOptions { good_enough: None, give_up_past: None, ..options.clone() };
+            self.chooser.with_goal(Goal::solved_in_fixed_frame(problem.moves().definition()), options)
         });
         let (end, control) = (problem.start(state)?, control.or_budget(&self.budget));
         let outcome = scrambler.solve(end, Aim::Repeatable, &control)?;

@@ -11,6 +11,7 @@ mod sizes;
 mod solution;
 mod summary;
 mod tables;
+mod training;
 
 use std::fmt;
 

@@ -124,6 +124,10 @@ impl Control {
         }
     }
 
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
     /// A handle for winding up work that was stopped: it runs for `time`, whatever became of this one.
     pub(crate) fn with_grace(&self, time: Duration) -> Self {
         Self { switch: Arc::default(), deadline: None, ..self.clone() }.with_time_limit(time)

@@ -1,6 +1,6 @@
 //! Choosing the methods for a position, and trying them in turn.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use super::blocks::BlockBuilding;
@@ -9,8 +9,9 @@ use super::cube3::CubeMethod;
 use super::descent::Descent;
 use super::exact::{ExactMethod, ExactSearch, Reach};
 use super::insertion::Insertion;
+use super::phases::{Guidance, PhaseMethod};
 use super::race::{self, Racer};
-use super::{Aim, Method, Outcome, Problem, Round, SolveError, SolveOptions, Task};
+use super::{Aim, Goal, Method, Outcome, Problem, Round, SolveError, SolveOptions, Task};
 use crate::model::Pattern;
 use crate::runtime::{Control, Instant, Stop};
 
@@ -25,6 +26,9 @@ pub(crate) struct Chooser {
     completion: OnceLock<Option<Box<Completion>>>,
     insertion: Arc<Insertion>,
     blocks: BlockBuilding,
+    pub(super) guidance: Arc<Guidance>,
+    /// The time that has gone on long solutions, of which a guide might have saved some.
+    pub(super) unguided_time: Mutex<Duration>,
 }
 
 impl Chooser {
@@ -34,6 +38,8 @@ impl Chooser {
         let insertion = Arc::new(Insertion::new(problem.clone(), &options));
         let blocks = BlockBuilding::new(insertion.clone());
         Self {
+            guidance: Arc::new(Guidance::new(problem.clone(), options.clone())),
+            unguided_time: Mutex::default(),
             problem,
             options,
             exact,
@@ -44,8 +50,13 @@ impl Chooser {
         }
     }
 
+    /// For the same moves and metric, so the two share a guide.
+    pub(crate) fn with_goal(&self, goal: Goal, options: SolveOptions) -> Self {
+        Self { guidance: self.guidance.clone(), ..Self::new(Arc::new(self.problem.with_goal(goal)), options) }
+    }
+
     /// The methods that suit the problem and the aim, in the order in which they are tried.
-    fn methods(&self, aim: Aim) -> Vec<&dyn Method> {
+    fn methods<'a>(&'a self, aim: Aim, phases: Option<&'a PhaseMethod<'a>>) -> Vec<&'a dyn Method> {
         let exact = |reach: Reach| &self.exact[reach as usize];
         let mut methods: Vec<&dyn Method> = match (aim, self.cube()) {
             (Aim::Optimal, Some(cube)) if cube.proves_optimality() => {
@@ -57,6 +68,9 @@ impl Chooser {
             (_, Some(cube)) => vec![cube],
             (_, None) => Vec::new(),
         };
+        let [first, last] =
+            [true, false].map(|is_first| phases.filter(|phases| phases.is_scrambled == is_first));
+        methods.extend(first.map(|phases| phases as &dyn Method));
         methods.push(exact(Reach::Affordable));
         if let Some(completion) = self.completion.get_or_init(|| Completion::new(self).map(Box::new)) {
             methods.push(&**completion);
@@ -64,6 +78,7 @@ impl Chooser {
         if !self.problem.goal().has_hidden_laws() {
             methods.extend([&Descent as &dyn Method, &*self.insertion, &self.blocks]);
         }
+        methods.extend(last.map(|phases| phases as &dyn Method));
         methods
     }
 
@@ -81,8 +96,10 @@ impl Chooser {
     /// Does now the slow work that the first position far from solved would otherwise wait for.
     pub(crate) fn prepare(&self, control: &Control) -> Result<(), SolveError> {
         let task = Task::new(&self.problem, self.problem.definition().solved(), &self.options, Aim::Short);
-        if self.uses_all_threads(control)? {
-            self.methods(Aim::Short).iter().try_for_each(|method| method.prepare(&task, control))?;
+        if self.uses_all_threads(control)?
+            && !(self.problem.goal().is_solved_state() && self.guidance.load(control)?)
+        {
+            self.methods(Aim::Short, None).iter().try_for_each(|method| method.prepare(&task, control))?;
         }
         Ok(())
     }
@@ -100,11 +117,20 @@ impl Chooser {
     /// The first solution that the methods for short ones find.
     pub(crate) fn solve_at_once(&self, start: &Pattern, control: &Control) -> Result<Outcome, SolveError> {
         let options = SolveOptions { time: Some(Duration::ZERO), ..self.options.clone() };
-        self.solve_task(&Task::new(&self.problem, start, &options, Aim::Short), control)
+        let mut task = Task::new(&self.problem, start, &options, Aim::Short);
+        task.is_hasty = true;
+        self.solve_task(&task, control)
     }
 
     pub(super) fn solve_task(&self, task: &Task<'_>, control: &Control) -> Result<Outcome, SolveError> {
-        let (methods, work) = (self.methods(task.aim), race::first_work(task));
+        let phases = match task.aim == Aim::Optimal || self.cube().is_some() {
+            true => None,
+            false => match self.guidance.method(task, control) {
+                Err(SolveError::Stopped(_)) if task.aim == Aim::Short => None,
+                phases => phases?,
+            },
+        };
+        let (methods, work) = (self.methods(task.aim, phases.as_ref()), race::first_work(task));
         let (mut outcome, mut racers, mut spent) = (Outcome::default(), Vec::new(), Duration::ZERO);
         for method in methods {
             let prepared = method.prepare(task, control);

@@ -1,7 +1,5 @@
 //! Meeting a partial goal by solving the whole puzzle, and stopping as soon as the goal is met.
 
-use std::sync::Arc;
-
 use super::{Chooser, Method, Outcome, Round, SolveError, Task};
 use crate::model::Pattern;
 use crate::runtime::Control;
@@ -15,7 +13,7 @@ impl Completion {
     /// `None` unless the whole puzzle has a better method than the goal has.
     pub(crate) fn new(partial: &Chooser) -> Option<Self> {
         let goal = Some(partial.problem.goal()).filter(|goal| goal.is_partial())?;
-        let whole = Chooser::new(Arc::new(partial.problem.with_goal(goal.whole())), partial.options.clone());
+        let whole = partial.with_goal(goal.whole(), partial.options.clone());
         (goal.has_hidden_laws() || whole.cube().is_some()).then_some(Self { whole })
     }
 

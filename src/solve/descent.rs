@@ -49,8 +49,7 @@ impl Method for Descent {
 
     /// No other method comes near the counting bound, so none could better half of it.
     fn settles(&self, task: &Task<'_>, found: &Solution, control: &Control) -> bool {
-        let choices = task.problem.moves().steps(Metric::Half).len() as f64;
-        task.problem.bits(control).is_ok_and(|bits| found.steps().len() as f64 <= bits / choices.log2() / 2.0)
+        task.problem.counting_bound(control).is_ok_and(|bound| found.steps().len() as f64 <= bound / 2.0)
     }
 }
 

@@ -27,6 +27,11 @@ pub(crate) trait Method: Sync {
     fn leeway(&self) -> Option<[f64; 3]> {
         None
     }
+
+    /// If so, a race gives it one attempt in each round, with the work of all the threads that it would have had.
+    fn uses_all_threads(&self) -> bool {
+        false
+    }
 }
 
 /// What kind of solution is wanted.
@@ -46,6 +51,8 @@ pub(crate) struct Task<'a> {
     pub start: &'a Pattern,
     pub options: &'a SolveOptions,
     pub aim: Aim,
+    /// An answer is wanted at once, so no method waits for large tables.
+    pub is_hasty: bool,
     routes: OnceLock<Vec<Route>>,
 }
 
@@ -64,7 +71,7 @@ pub(crate) struct Round<'a> {
 
 impl<'a> Task<'a> {
     pub(crate) fn new(problem: &'a Problem, start: &'a Pattern, options: &'a SolveOptions, aim: Aim) -> Self {
-        Self { problem, start, options, aim, routes: OnceLock::new() }
+        Self { problem, start, options, aim, is_hasty: false, routes: OnceLock::new() }
     }
 
     /// Every way to meet the goal that the moves can take. There is at least one.

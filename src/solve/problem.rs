@@ -61,6 +61,18 @@ impl Problem {
         self.structures[target].get(control, || Structure::new(&self.moves, shown.clone(), control))
     }
 
+    /// The group, seen through the solved state.
+    pub(crate) fn whole_structure(&self, control: &Control) -> Result<&Structure, Stop> {
+        let targets = self.goal.targets();
+        let solved = targets.iter().position(|target| target == self.definition().solved());
+        self.structure(solved.unwrap_or(targets.len()), control)
+    }
+
+    /// Roughly the number of steps that most positions need, were all sequences different.
+    pub(crate) fn counting_bound(&self, control: &Control) -> Result<f64, Stop> {
+        Ok(self.bits(control)? / (self.moves.steps(Metric::Half).len() as f64).log2())
+    }
+
     /// The base-2 logarithm of the number of patterns that the goal tells apart.
     pub(crate) fn bits(&self, control: &Control) -> Result<f64, Stop> {
         self.bits.get(control, || Ok(self.structure(0, control)?.patterns(control)?.bits())).copied()

@@ -63,8 +63,14 @@ pub(crate) fn run(
         let round_began = Instant::now();
         let attempt = |thread: usize| {
             let seed = ((number + 1) << 16 | thread) as u64;
-            let round = Round { work: work as u64, seed, best: outcome.solution.as_ref(), is_late, hurry };
-            racers[thread % racers.len()].method.attempt(task, round, control)
+            let method = racers[thread % racers.len()].method;
+            let shares = match method.uses_all_threads() {
+                true if thread >= racers.len() => return Ok(Outcome::default()),
+                true => threads().div_ceil(racers.len()),
+                false => 1,
+            };
+            let (work, best) = (work as u64 * shares as u64, outcome.solution.as_ref());
+            method.attempt(task, Round { work, seed, best, is_late, hurry }, control)
         };
         let attempts: Vec<_> = (0..threads().max(racers.len())).into_par_iter().map(attempt).collect();
         for (thread, attempt) in attempts.into_iter().enumerate() {

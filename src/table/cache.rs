@@ -33,11 +33,8 @@ pub(crate) fn load_or_build<T>(
     }
     let (is_damaged, began) = (cache.has(key), Instant::now());
     let value = build()?;
-    if (keep == Keep::Always || is_damaged || began.elapsed() >= cache.patience)
-        && let Err(error) = cache.store(key, &write(&value), control)
-        && control.check().is_ok()
-    {
-        cache.failure.get_or_init(|| error.to_string());
+    if keep == Keep::Always || is_damaged || began.elapsed() >= cache.patience {
+        cache.keep(key, &write(&value), control);
     }
     Ok(value)
 }
@@ -166,6 +163,15 @@ impl Cache {
         // The time only orders eviction, and a read-only cache cannot record it. Windows wants a handle that may write.
         let _ = File::options().write(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
         Ok(table)
+    }
+
+    /// Stores a table, or else notes the [`failure`](Self::failure).
+    pub(crate) fn keep(&self, key: &Key, bytes: &[u8], control: &Control) {
+        if let Err(error) = self.store(key, bytes, control)
+            && control.check().is_ok()
+        {
+            self.failure.get_or_init(|| error.to_string());
+        }
     }
 
     /// Writes a table so that its file is complete or absent.

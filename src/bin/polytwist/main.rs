@@ -21,6 +21,7 @@ mod modes;
 mod optimal;
 mod picture;
 mod play;
+mod prepare;
 mod scramble;
 mod server;
 mod session;
@@ -74,6 +75,8 @@ enum Command {
     Solve(solve::SolveArgs),
     /// Scrambles of uniformly random positions
     Scramble(scramble::ScrambleArgs),
+    /// Train a guide that makes `solve` shorter on a puzzle
+    Prepare(prepare::PrepareArgs),
     /// The position after an alg: facelets, cycles and order
     Apply(apply::ApplyArgs),
     /// Expand, invert, simplify, mirror and measure an alg
@@ -109,6 +112,7 @@ fn main() -> ExitCode {
         None => modes::run(&cli.modes, session),
         Some(Command::Solve(args)) => solve::run(&args, session),
         Some(Command::Scramble(args)) => scramble::run(&args, session),
+        Some(Command::Prepare(args)) => prepare::run(&args, session),
         Some(Command::Apply(args)) => apply::run(&args, session),
         Some(Command::Alg(args)) => algs::run(&args, session),
         Some(Command::Cube(args)) => cube::run(&args, session),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -71,6 +72,7 @@ struct Solvers<'a> {
     /// `None` if only shortest solutions will do.
     quick: Option<Solver>,
     max_length: Option<usize>,
+    has_advised: AtomicBool,
     session: &'a Session,
 }
 
@@ -101,12 +103,23 @@ impl<'a> Solvers<'a> {
             args.optimal.is_asked() || directives.slack.is_some() || directives.max_depth.is_some();
         let quick =
             (!is_optimal).then(|| Solver::new(problem, SolveOptions { good_enough: max_length, ..options }));
-        Ok(Self { first: first.clone(), optimal, quick, max_length, session })
+        Ok(Self {
+            first: first.clone(),
+            optimal,
+            quick,
+            max_length,
+            has_advised: AtomicBool::new(false),
+            session,
+        })
     }
 
     fn answer(&self, state: &State) -> Result<Report, Failure> {
         let Some(solver) = &self.quick else { return self.optimal.answer(state) };
         let solution = solver.solve(state, self.session.control())?;
+        if !self.has_advised.load(Relaxed) && solver.may_gain_from_training(self.session.control()) {
+            self.has_advised.store(true, Relaxed);
+            self.session.note("note: `polytwist prepare`, with the same puzzle and moves, might make these solutions shorter");
+        }
         let quality = if solution.is_optimal() { "the shortest solution" } else { "the best solution found" };
         let (mut report, remark) =
             (Report::solution(&solution), || format!("{quality} has {} moves", solution.length()));

@@ -24,8 +24,7 @@ impl CubeMethod {
     pub(crate) fn new(problem: &Problem, cache: Option<Cache>) -> Option<Self> {
         let (moves, goal) = (problem.moves(), problem.goal());
         let embedding = Embedding::find(problem.definition(), moves)?;
-        let legends =
-            goal.targets().iter().map(|target| embedding.legend(target, moves)).collect::<Option<_>>()?;
+        let legends = goal.targets().iter().map(|target| embedding.legend(target)).collect::<Option<_>>()?;
         let turns = embedding.turns();
         let proves_optimality = turns == TurnSet::ALL && moves.len() == 6 && goal.free_turns().len() == 1;
         Some(Self { embedding, legends, solver: CubeSolver::new(turns, cache), proves_optimality })

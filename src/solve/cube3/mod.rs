@@ -4,6 +4,7 @@ mod arrangement;
 mod cosets;
 mod cube;
 mod facelets;
+mod inner;
 mod lanes;
 mod method;
 mod optimal;
@@ -16,5 +17,6 @@ mod table_set;
 mod turn;
 mod two_phase;
 
+pub(super) use inner::{CubeStart, InnerCube};
 pub(super) use method::CubeMethod;
 pub use protocol::CubeProtocol;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::cube::{Cube, KINDS, Kind};
 use super::turn::{CubeFace, FaceTurn, TurnSet};
-use crate::model::{Definition, MoveSet, Pattern, Step};
+use crate::model::{Definition, Move, MoveSet, Pattern, Step};
 use crate::perm::{Permutation, Point};
 
 /// A face turn moves 20 stickers, and perhaps the four points of its centre.
@@ -19,6 +19,7 @@ const MOST_CANDIDATES: usize = 18;
 pub(super) struct Embedding {
     /// For each face, its clockwise quarter turn. B may be missing, since the other five reach every cube.
     quarters: Vec<Step>,
+    effects: Vec<Permutation>,
     /// For corners and for edges, the point of each side of each slot.
     stickers: [Vec<Point>; 2],
     /// The points that are no sticker's.
@@ -35,20 +36,22 @@ pub(super) struct Legend {
 
 impl Embedding {
     pub(crate) fn find(definition: &Definition, moves: &MoveSet) -> Option<Self> {
-        let is_like_face = |&index: &usize| {
-            moves.as_slice()[index].order() == 4
-                && FACE_POINTS.contains(&moves.as_slice()[index].cycles().support().len())
+        let is_like_face = |(_, turn): &(u16, &Move)| {
+            turn.order() == 4 && FACE_POINTS.contains(&turn.cycles().support().len())
         };
-        let candidates: Vec<usize> = (0..moves.len()).filter(is_like_face).collect();
-        if !(5..=MOST_CANDIDATES).contains(&candidates.len()) {
-            return None;
-        }
+        let candidates: Vec<(u16, &Move)> = (0..).zip(moves.iter()).filter(is_like_face).collect();
+        (candidates.len() <= MOST_CANDIDATES).then_some(())?;
+        let effect = |(index, turn): (u16, &Move)| (index, turn.cycles().to_permutation(definition.points()));
+        let embedding = Self::among(&candidates.into_iter().map(effect).collect::<Vec<_>>())?;
+        let is_other = |point: &Point| !embedding.stickers.iter().any(|points| points.contains(point));
+        Some(Self { others: (0..definition.points() as Point).filter(is_other).collect(), ..embedding })
+    }
+
+    /// Finds the faces among some moves, each given with its index. It takes no notice of other points.
+    pub(crate) fn among(moves: &[(u16, Permutation)]) -> Option<Self> {
+        let candidates: Vec<usize> = (0..moves.len()).collect();
         let are_apart = |one: usize, other: usize| {
-            !moves.as_slice()[one]
-                .cycles()
-                .support()
-                .iter()
-                .any(|point| moves.as_slice()[other].cycles().support().contains(point))
+            moves[one].1.arrows().all(|(_, point)| moves[other].1.sources()[point as usize] == point)
         };
         let pairs = candidates.iter().flat_map(|&one| candidates.iter().map(move |&other| [one, other]));
         let axes: Vec<[usize; 2]> =
@@ -66,9 +69,12 @@ impl Embedding {
             let faces = [&[up, right, third[0], down, left], &third[1..]].concat();
             // Nothing says which way round a move is defined.
             (0..1u16 << faces.len()).find_map(|reversed| {
-                let quarter =
-                    |(&index, face)| Step { index: index as u16, power: 1 + 2 * (reversed >> face & 1) };
-                Self::with_quarters(faces.iter().zip(0u16..).map(quarter).collect(), definition, moves)
+                let quarter = |(&candidate, face): (&usize, u16)| {
+                    let ((index, effect), power) = (&moves[candidate], 1 + 2 * (reversed >> face & 1));
+                    (Step { index: *index, power }, effect.power(power.into()))
+                };
+                let (quarters, effects) = faces.iter().zip(0..).map(quarter).unzip();
+                Self::with_quarters(quarters, effects)
             })
         };
         let with_six =
@@ -83,20 +89,12 @@ impl Embedding {
         FaceTurn::all().filter(|turn| (turn.face() as usize) < self.quarters.len()).collect()
     }
 
-    fn with_quarters(quarters: Vec<Step>, definition: &Definition, moves: &MoveSet) -> Option<Self> {
-        let effect = |&step: &Step| {
-            let mut effect = Permutation::identity(definition.points());
-            moves.apply(&[step], effect.sources_mut());
-            effect
-        };
-        let effects: Vec<Permutation> = quarters.iter().map(effect).collect();
+    fn with_quarters(quarters: Vec<Step>, effects: Vec<Permutation>) -> Option<Self> {
         // The first slot of each kind is in the U face.
-        let seeds = moves.of(quarters[CubeFace::U as usize]).cycles().support();
-        let [corners, edges] = KINDS.map(|kind| seeds.iter().find_map(|&seed| follow(kind, seed, &effects)));
-        let stickers = [corners?, edges?];
-        let is_other = |point: &Point| !stickers.iter().any(|points| points.contains(point));
-        let others = (0..definition.points() as Point).filter(is_other).collect();
-        Some(Self { quarters, stickers, others })
+        let seeds = effects[CubeFace::U as usize].cycles();
+        let [corners, edges] =
+            KINDS.map(|kind| seeds.support().iter().find_map(|&seed| follow(kind, seed, &effects)));
+        Some(Self { quarters, effects, stickers: [corners?, edges?], others: Vec::new() })
     }
 
     pub(crate) fn step(&self, turn: FaceTurn) -> Step {
@@ -116,7 +114,7 @@ impl Embedding {
     }
 
     /// `None` unless the target shows every piece and twist, and nothing else that face turns change.
-    pub(crate) fn legend(&self, target: &Pattern, moves: &MoveSet) -> Option<Legend> {
+    pub(crate) fn legend(&self, target: &Pattern) -> Option<Legend> {
         let contents = [0, 1].map(|kind| {
             let sides = KINDS[kind].sides();
             let content = |sticker: usize| {
@@ -128,9 +126,8 @@ impl Embedding {
         let other_labels = self.other_labels(target);
         let shows_all =
             contents.iter().zip(&self.stickers).all(|(contents, stickers)| contents.len() == stickers.len());
-        let keeps_others =
-            |&quarter: &Step| self.other_labels(&moves.applied(target, &[quarter])) == other_labels;
-        (shows_all && self.quarters.iter().all(keeps_others)).then_some(Legend { contents, other_labels })
+        let keeps_others = |quarter: &Permutation| self.other_labels(&target.then(quarter)) == other_labels;
+        (shows_all && self.effects.iter().all(keeps_others)).then_some(Legend { contents, other_labels })
     }
 
     /// The cube whose solutions take `state` to the legend's target, if face turns can do that.

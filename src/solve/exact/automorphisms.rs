@@ -24,6 +24,18 @@ impl Automorphism {
 
 type Colours = Vec<u64>;
 
+/// Equal for colourings that differ only in the order of their vertices.
+fn total(colours: &Colours) -> u64 {
+    colours.iter().fold(0, |sum, &colour| sum.wrapping_add(colour))
+}
+
+/// The vertices that share their colour with another.
+fn undecided(colours: &Colours) -> impl Iterator<Item = usize> + use<> {
+    let mut sizes: FxHashMap<u64, usize> = FxHashMap::default();
+    colours.iter().for_each(|&colour| *sizes.entry(colour).or_default() += 1);
+    (0..colours.len()).filter(|&vertex| sizes[&colours[vertex]] > 1).collect::<Vec<_>>().into_iter()
+}
+
 pub(crate) struct Finder<'a> {
     puzzle: &'a CompactPuzzle,
     /// The distinct effects of the steps, each with its arrows in order.
@@ -37,6 +49,17 @@ pub(crate) struct Finder<'a> {
 impl<'a> Finder<'a> {
     /// `None` if the puzzle needs more work than is allowed.
     pub(crate) fn new(puzzle: &'a CompactPuzzle, allowance: Allowance<'a>) -> Option<Self> {
+        let (mut finder, mut colours) = Self::begun(puzzle, allowance)?;
+        while let Some(vertex) = undecided(&colours).next() {
+            let next = finder.singled_out(&colours, vertex)?;
+            finder.trail.push((vertex, std::mem::replace(&mut colours, next)));
+        }
+        finder.leaf = colours;
+        Some(finder)
+    }
+
+    /// A finder that has singled out nothing, and the stable colours.
+    fn begun(puzzle: &'a CompactPuzzle, allowance: Allowance<'a>) -> Option<(Self, Colours)> {
         let mut steps = puzzle.arrows.clone();
         steps.iter_mut().for_each(|arrows| arrows.sort_unstable());
         steps.sort_unstable();
@@ -44,16 +67,27 @@ impl<'a> Finder<'a> {
         let kinds = [steps.len(), puzzle.cells(), puzzle.homes().len()];
         let colours = (1..).zip(kinds).flat_map(|(kind, count)| vec![kind; count]).collect();
         let mut finder = Self { puzzle, steps, trail: Vec::new(), leaf: Vec::new(), allowance };
-        let mut colours = finder.refined(colours)?;
-        loop {
-            let mut sizes: FxHashMap<u64, usize> = FxHashMap::default();
-            colours.iter().for_each(|&colour| *sizes.entry(colour).or_default() += 1);
-            let Some(vertex) = colours.iter().position(|colour| sizes[colour] > 1) else { break };
-            let next = finder.singled_out(&colours, vertex)?;
-            finder.trail.push((vertex, std::mem::replace(&mut colours, next)));
+        let colours = finder.refined(colours)?;
+        Some((finder, colours))
+    }
+
+    /// The cells in an order that does not depend on how the puzzle numbers them or its steps.
+    ///
+    /// That fails only if two vertices that no symmetry exchanges look alike even when singled out.
+    pub(crate) fn canonical_order(puzzle: &'a CompactPuzzle, allowance: Allowance<'a>) -> Option<Vec<usize>> {
+        let (mut finder, mut colours) = Self::begun(puzzle, allowance)?;
+        let first_cell = finder.steps.len();
+        while let Some(least) =
+            undecided(&colours).min_by_key(|&vertex| (vertex >= first_cell, colours[vertex]))
+        {
+            let alike = (0..colours.len()).filter(|&vertex| colours[vertex] == colours[least]);
+            let choices: Option<Vec<Colours>> =
+                alike.map(|vertex| finder.singled_out(&colours, vertex)).collect();
+            colours = choices?.into_iter().min_by_key(total)?;
         }
-        finder.leaf = colours;
-        Some(finder)
+        let mut order: Vec<usize> = (0..puzzle.cells()).collect();
+        order.sort_by_key(|&cell| colours[first_cell + cell]);
+        Some(order)
     }
 
     pub(crate) fn identity(&self) -> Automorphism {
@@ -78,7 +112,6 @@ impl<'a> Finder<'a> {
             return None;
         }
         let colours = self.singled_out(colours, image)?;
-        let total = |colours: &Colours| colours.iter().fold(0u64, |sum, &colour| sum.wrapping_add(colour));
         match self.trail.get(level + 1) {
             None => self.checked(&colours),
             Some((_, model)) if total(model) != total(&colours) => None,

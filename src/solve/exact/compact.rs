@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::model::{Definition, Pattern, tracks};
-use crate::perm::{Cycles, Point};
+use crate::perm::{Cycles, Permutation, Point};
 
 /// How a cell looks. Each track has labels of its own.
 pub(crate) type Label = u16;
@@ -99,6 +99,33 @@ impl CompactPuzzle {
         for &(from, to) in &self.arrows[step] {
             after[to as usize] = before[from as usize];
         }
+    }
+
+    /// For each cell, where a step sends it.
+    pub(crate) fn images(&self, step: usize) -> Vec<usize> {
+        let mut images: Vec<usize> = (0..self.cells()).collect();
+        for &(from, to) in &self.arrows[step] {
+            images[from as usize] = to as usize;
+        }
+        images
+    }
+
+    /// For each cell, the cell whose content a permutation brings there. `None` if that is not in its track.
+    pub(crate) fn sources(&self, permutation: &Permutation) -> Option<Vec<usize>> {
+        let source = |track: &TrackCells, cell: usize| {
+            let point = permutation.sources()[self.points[cell] as usize];
+            track.cells.clone().find(|&other| self.points[other] == point)
+        };
+        self.track_cells
+            .iter()
+            .flat_map(|track| track.cells.clone().map(move |cell| source(track, cell)))
+            .collect()
+    }
+
+    /// The first cell of the slot that holds a cell.
+    pub(crate) fn slot_start(&self, cell: usize) -> usize {
+        let track = &self.track_cells[self.track_cells.partition_point(|track| track.cells.end <= cell)];
+        cell - (cell - track.cells.start) % track.twists
     }
 
     /// For each label, the first cell that has it in the target.

@@ -3,7 +3,7 @@
 //! It meets in the middle with tables of the positions near the goal, which hold one entry for all
 //! symmetric positions.
 
-mod automorphisms;
+pub(crate) mod automorphisms;
 mod bloom;
 pub(crate) mod compact;
 mod deepening;

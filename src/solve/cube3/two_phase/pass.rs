@@ -157,20 +157,20 @@ impl<'a> PhaseOnePass<'a> {
         let children = &mut self.queues[usize::from(remaining)];
         let mut queue = Children { simd, made, turn_cubes, allowed: &self.search.turns, nodes: children };
         // The table's turns are exact, so a last turn from it needs no check. A root's are not from it.
-        let guide = phase_one.guide(remaining).filter(|_| remaining > 0 || made == 0);
+        let lookahead = phase_one.lookahead(remaining).filter(|_| remaining > 0 || made == 0);
         let mut considered = 0;
         self.candidates.clear();
         for (parent, node) in nodes.iter().enumerate() {
             let premoves = node.start.premoves.saturating_sub(made);
             considered += node.turns.size() as usize;
-            if let Some(guide) = guide.filter(|_| premoves <= 1) {
+            if let Some(lookahead) = lookahead.filter(|_| premoves <= 1) {
                 for turn in node.turns {
                     let place = phase_one.cosets.place(node.cube_after(
                         simd,
                         &turn_cubes[turn.index()],
                         premoves > 0,
                     ));
-                    let (address, symmetry) = (guide.address(place), place.symmetry as u8);
+                    let (address, symmetry) = (lookahead.address(place), place.symmetry as u8);
                     self.candidates.push(PhaseOneEnd { address, parent: parent as u16, turn, symmetry });
                 }
             } else {
@@ -179,10 +179,10 @@ impl<'a> PhaseOnePass<'a> {
                 }
             }
         }
-        let Some(guide) = guide else { return considered };
-        self.candidates.iter().for_each(|candidate| guide.request(candidate.address));
+        let Some(lookahead) = lookahead else { return considered };
+        self.candidates.iter().for_each(|candidate| lookahead.request(candidate.address));
         for &PhaseOneEnd { address, parent, turn, symmetry } in &self.candidates {
-            let promising = guide.first_turns(simd, address, symmetry);
+            let promising = lookahead.first_turns(simd, address, symmetry);
             if promising != TurnSet::NONE {
                 queue.add(&nodes[usize::from(parent)], turn, promising);
             }

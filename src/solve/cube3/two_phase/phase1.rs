@@ -132,14 +132,14 @@ impl PhaseOne {
 
     /// The part of the table that can rule out cubes with `length` turns to go, if any can.
     #[inline(always)]
-    pub(crate) fn guide(&self, length: u8) -> Option<Guide<'_>> {
+    pub(crate) fn lookahead(&self, length: u8) -> Option<Lookahead<'_>> {
         let (format, bytes) = match &self.entries {
             PhaseOneEntries::Near { buckets, .. } if length <= NEAR => (Format::Buckets, buckets),
             PhaseOneEntries::Near { fringe, .. } if length == NEAR + 1 => (Format::Bits, fringe),
             PhaseOneEntries::All(bytes) if length < DIAMETER => (Format::PhaseOneEntries, bytes),
             _ => return None,
         };
-        Some(Guide { format, bytes, length, preimages: &self.preimages })
+        Some(Lookahead { format, bytes, length, preimages: &self.preimages })
     }
 }
 
@@ -152,14 +152,14 @@ enum Format {
 
 /// Tells which turns may start a way into the subgroup of exactly `length` turns.
 #[derive(Clone, Copy)]
-pub(super) struct Guide<'a> {
+pub(super) struct Lookahead<'a> {
     format: Format,
     bytes: &'a [u8],
     length: u8,
     preimages: &'a Preimages,
 }
 
-impl Guide<'_> {
+impl Lookahead<'_> {
     /// The address by which to ask about `place`.
     #[inline(always)]
     pub(crate) fn address(&self, place: Coset) -> u32 {

@@ -91,6 +91,11 @@ impl TwoPhaseSearch {
         self.best_length = AtomicU8::new(self.best().map_or(u8::MAX, |turns| length(&turns, metric) as u8));
     }
 
+    /// From now on, only a solution shorter than `length` is of interest.
+    pub(crate) fn seek_below(&mut self, length: usize) {
+        self.best_length.fetch_min(length.min(u8::MAX.into()) as u8, Ordering::Relaxed);
+    }
+
     /// A solution is of interest only if it has fewer face turns than this.
     #[inline(always)]
     pub(crate) fn face_turn_limit(&self) -> u8 {
