@@ -2,13 +2,15 @@
 //!
 //!     cargo bench --bench cube3 -- [JOB [COUNT [SEED]]]
 
-use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
+mod peers;
+
+use std::path::Path;
+use std::process::Command;
 use std::sync::LazyLock;
 use std::time::{Instant, SystemTime};
 use std::{env, fs};
 
+use peers::Peer;
 use polytwist::table::{Cache, Resources};
 use polytwist::{Control, CubeProtocol, Puzzle, PuzzleOptions, SolveOptions, State};
 use rayon::prelude::*;
@@ -124,36 +126,12 @@ impl Run {
     }
 }
 
-/// Another solver, which is asked about one cube at a time and reports its own time.
-struct Peer {
-    process: Child,
-    output: std::io::Lines<BufReader<ChildStdout>>,
-}
-
 impl Peer {
     fn start(variable: &str, arguments: &[&str]) -> Option<Self> {
-        let Some(program) = env::var_os(variable).map(PathBuf::from) else {
-            println!("  {variable} is not set: no comparison");
-            return None;
-        };
-        let program = program.canonicalize().expect("the peer's path exists");
-        let mut process = Command::new(&program)
-            .args(arguments)
-            .current_dir(program.parent().unwrap_or(Path::new(".")))
-            .env("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .expect("the peer starts");
-        let output = BufReader::new(process.stdout.take().unwrap()).lines();
-        Some(Self { process, output })
-    }
-
-    /// Sends a line, and reads lines until `parse` accepts one.
-    fn ask<T>(&mut self, question: &str, parse: impl FnMut(String) -> Option<T>) -> T {
-        writeln!(self.process.stdin.as_ref().unwrap(), "{question}").unwrap();
-        self.output.by_ref().map(Result::unwrap).find_map(parse).expect("the peer answers")
+        let program = peers::path(variable)?;
+        let mut command = Command::new(&program);
+        command.args(arguments).current_dir(program.parent().unwrap_or(Path::new(".")));
+        Some(Self::spawn(&mut command))
     }
 
     fn run(
@@ -170,14 +148,6 @@ impl Peer {
             println!("  {name} has {} in huge pages", size.trim());
         }
         Run::new(name, cubes, texts, seconds.iter().sum())
-    }
-}
-
-impl Drop for Peer {
-    fn drop(&mut self) {
-        // rob-twophase does not exit at the end of its input.
-        let _ = self.process.kill();
-        let _ = self.process.wait();
     }
 }
 

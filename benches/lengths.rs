@@ -2,23 +2,30 @@
 //!
 //!     cargo bench --bench lengths -- [targets|catalogue|PUZZLE [SECONDS [COUNT]]]
 
+mod described;
+
 use std::env;
 use std::time::{Duration, Instant, SystemTime};
 
+use described::described;
 use polytwist::catalog::puzzle_names;
-use polytwist::{Control, Metric, Puzzle, Report, SolveOptions};
+use polytwist::table::{Cache, Resources};
+use polytwist::{Control, Metric, Report, SolveOptions};
 
 /// A puzzle, the seconds for each position, and the number of positions.
-const TARGETS: [(&str, f64, u64); 11] = [
-    ("4x4x4", 1.0, 20),
-    ("5x5x5", 2.0, 6),
+const TARGETS: [(&str, f64, u64); 14] = [
+    ("4x4x4", 1.0, 30),
+    ("4x4x4 --outerblockmoves", 1.0, 30),
+    ("5x5x5", 2.0, 20),
+    ("5x5x5 --outerblockmoves", 2.0, 20),
+    ("megaminx", 2.0, 20),
+    ("megaminx --noedges --nocenters", 1.0, 40),
+    ("FTO", 1.0, 40),
     ("7x7x7", 5.0, 2),
     ("10x10x10", 10.0, 1),
     ("40x40x40", 60.0, 1),
-    ("megaminx", 2.0, 8),
     ("gigaminx", 5.0, 2),
     ("yottaminx", 60.0, 1),
-    ("FTO", 1.0, 20),
     ("master pyraminx", 1.0, 6),
     ("big chop", 10.0, 2),
 ];
@@ -48,9 +55,11 @@ fn main() {
 
 /// Prints one row, and returns the ratio of the mean length to the lower bound.
 fn measure(name: &str, seconds: f64, count: u64, seed: u64) -> f64 {
-    let (puzzle, control) = (Puzzle::new(name).unwrap(), Control::default());
-    let solver = puzzle
-        .solver(SolveOptions { time: Some(Duration::from_secs_f64(seconds)), ..SolveOptions::default() });
+    let (puzzle, control) = (described(name), Control::default());
+    let resources =
+        Resources { cache: env::var_os("POLYTWIST_CACHE").map(Cache::new), ..Resources::default() };
+    let time = Some(Duration::from_secs_f64(seconds));
+    let solver = puzzle.solver(SolveOptions { time, resources, ..SolveOptions::default() });
     let started = Instant::now();
     solver.prepare(&control).unwrap();
     let prepared = started.elapsed();

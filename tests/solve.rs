@@ -45,12 +45,12 @@ fn solves_random_positions(puzzle: &Puzzle) -> usize {
 #[test]
 fn the_first_answer_is_already_short() {
     let bounds = [
-        ("4x4x4", 110),
-        ("5x5x5", 180),
+        ("4x4x4", 80),
+        ("6x6x6", 280),
         ("8x8x8", 400),
-        ("megaminx", 190),
+        ("megaminx", 120),
         ("gigaminx", 600),
-        ("FTO", 100),
+        ("FTO", 50),
         ("big chop", 1000),
     ];
     for (name, most) in bounds {
@@ -87,7 +87,7 @@ fn restricted_and_unusual_move_sets_are_solved() {
     ] {
         solves_random_positions(&with_moves(name, listed(list)));
     }
-    solves_random_positions(&with_moves("5x5x5", MoveChoice { outer_blocks: true, ..MoveChoice::default() }));
+    solves_random_positions(&with_moves("6x6x6", MoveChoice { outer_blocks: true, ..MoveChoice::default() }));
     for name in ["3x3x3", "megaminx", "5x5x5"] {
         solves_random_positions(
             &Puzzle::with_options(name, &PuzzleOptions { orient_centers: true, ..PuzzleOptions::default() })
@@ -145,23 +145,20 @@ fn an_unreachable_position_is_refused_and_a_cancelled_search_stops() {
     let error = puzzle.solver(at_once()).solve(&puzzle.after("F").unwrap(), &Control::default()).unwrap_err();
     assert!(matches!(error.cause(), Cause::Unreachable(_)));
 
-    let puzzle = Puzzle::new("5x5x5").unwrap();
-    let (state, control) = (puzzle.random_position(1, 0).unwrap(), Control::default());
-    let switch = control.clone();
-    let control = control.with_progress(move |progress| {
-        if progress.activity == Activity::Improving {
-            switch.cancel()
-        }
-    });
-    let forever = SolveOptions { time: Some(Duration::from_secs(100_000)), ..SolveOptions::default() };
-    let best_so_far = puzzle.solver(forever).solve(&state, &control).unwrap();
-    assert!(
-        puzzle
-            .goal(&Default::default())
-            .unwrap()
-            .is_met(&replay(&puzzle, &state, &best_so_far.to_string()))
-            .unwrap()
-    );
+    for name in ["6x6x6", "megaminx"] {
+        let puzzle = Puzzle::new(name).unwrap();
+        let (state, control) = (puzzle.random_position(1, 0).unwrap(), Control::default());
+        let switch = control.clone();
+        let control = control.with_progress(move |progress| {
+            if progress.activity == Activity::Improving {
+                switch.cancel()
+            }
+        });
+        let forever = SolveOptions { time: Some(Duration::from_secs(100_000)), ..SolveOptions::default() };
+        let best_so_far = puzzle.solver(forever).solve(&state, &control).unwrap();
+        let end = replay(&puzzle, &state, &best_so_far.to_string());
+        assert!(puzzle.goal(&Default::default()).unwrap().is_met(&end).unwrap());
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Aim, Method, Outcome, Round, SolveError, Task};
 use crate::runtime::parallel::*;
-use crate::runtime::{Activity, Control, Instant, Stop, threads};
+use crate::runtime::{Activity, Control, Instant, Stage, Stop, threads};
 
 /// Each round has this many times the work of the one before, until the last.
 const GROWTH: f64 = 5.0;
@@ -40,6 +40,11 @@ pub(crate) fn first_work(task: &Task<'_>) -> u64 {
     if task.aim == Aim::Repeatable { fair.max(40_000_000) } else { fair }
 }
 
+/// The stage of spending `time` on a shorter solution. It counts in milliseconds.
+pub(crate) fn improving(time: Duration, control: &Control) -> Stage<'_> {
+    control.stage(Activity::Improving, "Looking for a shorter solution", time.as_millis() as usize)
+}
+
 /// Improves `outcome` in rounds of growing work, one attempt on each thread, for what is not `spent` of the task's time.
 pub(crate) fn run(
     task: &Task<'_>,
@@ -50,7 +55,7 @@ pub(crate) fn run(
 ) -> Result<(), Stop> {
     let time = task.time().saturating_sub(spent);
     let (began, timed) = (Instant::now(), control.with_time_limit(time));
-    let stage = timed.stage(Activity::Improving, "Looking for a shorter solution", time.as_millis() as usize);
+    let stage = improving(time, &timed);
     let (mut work, mut is_late) = (first_work(task) as f64, false);
     for number in 0.. {
         drop_laggards(&mut racers, number);

@@ -18,6 +18,9 @@ const MOST_BITS: f64 = 95.0;
 /// A beam makes up for the first many bits that a network misses, and by the final training for no more than the second.
 const HARMLESS_BITS: f64 = 22.0;
 const HOPELESS_BITS: [f64; ROUNDS] = [41.0, 34.0, 0.0];
+/// Links up to this many times as large as a hopeless one are tried: at first, and whenever no others are left.
+const FIRST_DARING: f64 = 1.05;
+const MORE_DARING: f64 = 1.15;
 /// What renamings add to the bits that a side level's network must learn, roughly.
 const RENAMING_BITS: f64 = 10.0;
 /// What a phase is guessed to cost beyond its counting bound, at the least.
@@ -57,6 +60,7 @@ pub(super) struct Atlas {
     /// What each station costs if a chain may end there, and its links. The smaller levels come first.
     stations: Vec<(Station, Option<f64>, Vec<(Candidate, Station)>)>,
     pub findings: FxHashMap<Link, Finding>,
+    daring: f64,
 }
 
 impl Finding {
@@ -76,7 +80,11 @@ impl Atlas {
         let whole = setting.board.all_steps();
         let is_anchor = |level: &StepSet| {
             let symmetries = setting.images(*level).filter(|image| image == level).count();
-            2 * symmetries >= setting.symmetries.len() && ![whole, StepSet::NONE].contains(level)
+            // A renaming that parted twins would make another position of the one that is to be solved.
+            let keeps_twins = |step: usize| setting.board.keeps_twins(&setting.board.steps[step].places);
+            2 * symmetries >= setting.symmetries.len()
+                && ![whole, StepSet::NONE].contains(level)
+                && level.members().all(keeps_twins)
         };
         let anchors: Vec<StepSet> = placed.keys().copied().filter(is_anchor).collect();
         let station = |level: StepSet, anchor: StepSet| -> Station {
@@ -135,7 +143,7 @@ impl Atlas {
         stations.sort_by_key(|&((level, aim), ..)| {
             aim.map_or((level.size(), 0), |anchor| (anchor.size(), level.size()))
         });
-        Self { first, stations, findings: FxHashMap::default() }
+        Self { first, stations, findings: FxHashMap::default(), daring: FIRST_DARING }
     }
 
     /// The most bits that are still worth a trial.
@@ -145,7 +153,14 @@ impl Atlas {
         let largest = learnt.iter().map(|finding| finding.candidate.bits).fold(USUAL_BITS, f64::max);
         let too_large =
             failed.iter().filter(|finding| finding.is_hopeless() && finding.candidate.bits > largest);
-        too_large.fold(MOST_BITS, |limit, finding| limit.min(1.05 * finding.candidate.bits))
+        too_large.fold(MOST_BITS, |limit, finding| limit.min(self.daring * finding.candidate.bits))
+    }
+
+    /// Lets larger links be tried, since size says only roughly what can be learnt. False if all were let already.
+    pub(super) fn dare_more(&mut self) -> bool {
+        let limit = self.limit();
+        self.daring *= MORE_DARING;
+        limit < MOST_BITS
     }
 
     pub(super) fn rounds(&self, link: Link) -> usize {

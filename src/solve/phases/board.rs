@@ -192,10 +192,13 @@ impl Board {
             let is_image = |other: &BoardStep| other.places == image && other.cost == step.cost;
             symmetry.steps.push(self.steps.iter().position(is_image)?);
         }
+        self.keeps_twins(&places).then_some(symmetry)
+    }
+
+    /// Says whether a renumbering takes points that look the same to others that do.
+    pub(super) fn keeps_twins(&self, places: &Places) -> bool {
         let colour_of_image = |point: usize| self.colours[places.place(point)];
-        (0..self.points())
-            .all(|point| colour_of_image(point) == colour_of_image(self.colours[point]))
-            .then_some(symmetry)
+        (0..self.points()).all(|point| colour_of_image(point) == colour_of_image(self.colours[point]))
     }
 
     /// Steps that generate the same group as `level`: none is a power of an earlier one.
@@ -210,6 +213,18 @@ impl Board {
             }
         }
         generators
+    }
+
+    /// A level as `--moves` would list it.
+    pub(super) fn level_name(&self, moves: &MoveSet, level: StepSet) -> String {
+        let least_power = |generator: usize| {
+            let powers = self.steps[generator].powers;
+            let same_group = powers.members().filter(|&step| self.steps[step].powers == powers);
+            same_group.map(|step| self.steps[step].step).min()
+        };
+        let mut steps: Vec<Step> = self.generators(level).into_iter().filter_map(least_power).collect();
+        steps.sort_unstable();
+        moves.write(&steps).replace(' ', ",")
     }
 
     /// The arrows of the generators of a level.

@@ -9,18 +9,17 @@ use super::leg::{Errand, GuidedPhase, Leg, Waypoint};
 use super::network::Network;
 use super::phase::Phase;
 use super::places::Places;
+use super::purse::{Pace, Purse};
 use super::setting::Setting;
 use super::step_set::StepSet;
 use super::variants::{Ending, Variant};
 use crate::model::{Metric, Pattern, Step};
 use crate::perm::Point;
-use crate::runtime::{Control, Instant, Stop, threads};
+use crate::runtime::{Control, Stop};
 use crate::solve::cube3::{CubeStart, InnerCube};
 use crate::table::Cache;
 
 const LEAST_WIDTH: usize = 64;
-/// What one node costs, in nanoseconds, until that has been measured.
-const NODE_WORK: u64 = 250;
 const MOST_BYTES: usize = 2 << 30;
 /// A phase that finds no goal is tried again this many times, each time at least four times as wide.
 const RETRIES: usize = 4;
@@ -28,14 +27,6 @@ const RETRIES: usize = 4;
 const CUBES: usize = 150;
 /// The 3x3x3's claim on the time, as a [`Pacing::claim`].
 const CUBE_CLAIM: u64 = 70;
-
-/// What a search may spend.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Pace {
-    /// In units of about a nanosecond. The search is then the same on every machine.
-    Work(u64),
-    Time(Duration),
-}
 
 #[derive(Debug)]
 pub(super) struct Course {
@@ -51,36 +42,6 @@ struct Stretch {
     pacing: Pacing,
     /// For a goal in a fixed frame, and for one in any.
     variants: [Vec<Variant>; 2],
-}
-
-/// What is left to spend.
-struct Purse<'a> {
-    pace: Pace,
-    began: Instant,
-    nodes: usize,
-    control: &'a Control,
-}
-
-impl Purse<'_> {
-    /// In nanoseconds, once the beam under way has had `nodes`.
-    fn left(&self, nodes: usize) -> u64 {
-        match self.pace {
-            _ if self.control.check().is_err() => 0,
-            Pace::Work(work) => work.saturating_sub((self.nodes + nodes) as u64 * NODE_WORK),
-            Pace::Time(time) => time.saturating_sub(self.began.elapsed()).as_nanos().min(1 << 52) as u64,
-        }
-    }
-
-    /// What a node costs in a beam that has spent this much on this many.
-    fn node_price(&self, spent: u64, nodes: usize) -> u64 {
-        const PRIOR_NODES: u64 = 4000;
-        match self.pace {
-            Pace::Work(_) => NODE_WORK,
-            Pace::Time(_) => {
-                1 + (spent + PRIOR_NODES * NODE_WORK / threads() as u64) / (nodes as u64 + PRIOR_NODES)
-            }
-        }
-    }
 }
 
 /// The 3x3x3 that a level is, if its faces turn like one.
@@ -152,7 +113,7 @@ impl Course {
             .iter()
             .map(|Stretch { guided, variants, .. }| Leg { guided, variants: &variants[frame] })
             .collect();
-        let mut purse = Purse { pace, began: Instant::now(), nodes: 0, control };
+        let mut purse = Purse::new(pace, control);
         let mut stages = vec![vec![Waypoint::start(position)]];
         for index in 0..legs.len() {
             let found = self.run_leg(&legs, index, &stages[index], &mut purse)?;
@@ -160,6 +121,7 @@ impl Course {
                 return Ok(None);
             }
             stages.push(found);
+            purse.provide_for(self.claims_from(index + 1), self.claims_from(0));
         }
         let Some((mut chosen, steps)) = self.finish(&stages[legs.len()], metric, &purse)? else {
             return Ok(None);
@@ -175,6 +137,12 @@ impl Course {
         Ok(Some(ending))
     }
 
+    /// The claims on the time of the phases from this one on, and of the 3x3x3.
+    fn claims_from(&self, first: usize) -> u64 {
+        let of_phases: u64 = self.stretches[first..].iter().map(|stretch| stretch.pacing.claim).sum();
+        of_phases + if self.cube.is_some() { CUBE_CLAIM } else { 0 }
+    }
+
     /// Runs one leg on its share of what is left, and again wider if it finds nothing.
     fn run_leg(
         &self,
@@ -183,15 +151,12 @@ impl Course {
         starts: &[Waypoint],
         purse: &mut Purse<'_>,
     ) -> Result<Vec<Waypoint>, Stop> {
-        let claims = |first: usize| -> u64 {
-            let of_phases: u64 = self.stretches[first..].iter().map(|stretch| stretch.pacing.claim).sum();
-            of_phases + if self.cube.is_some() { CUBE_CLAIM } else { 0 }
-        };
+        let claims = |first: usize| self.claims_from(first);
         let bytes = PhaseBeam::bytes_per_width(&self.setting.board, &legs[index].guided.phase);
         // What must be the same on every machine cannot make do with a narrower beam.
-        let room = match purse.pace {
-            Pace::Work(_) => usize::MAX,
-            Pace::Time(_) => purse.control.memory().available().min(MOST_BYTES) / bytes,
+        let room = match purse.is_timed() {
+            true => purse.control.memory().available().min(MOST_BYTES) / bytes,
+            false => usize::MAX,
         };
         let mut least = LEAST_WIDTH;
         for _ in 0..=RETRIES {
@@ -248,9 +213,9 @@ impl Course {
             length: waypoint.length,
         };
         let starts: Vec<CubeStart> = waypoints.iter().map(start).collect();
-        let (work, timed) = match purse.pace {
-            Pace::Work(_) => (Some(purse.left(0)), purse.control.clone()),
-            Pace::Time(_) => (None, purse.control.with_time_limit(Duration::from_nanos(purse.left(0)))),
+        let (work, timed) = match purse.is_timed() {
+            true => (None, purse.control.with_time_limit(Duration::from_nanos(purse.left(0)))),
+            false => (Some(purse.left(0)), purse.control.clone()),
         };
         let steps = &self.setting.board.steps;
         let power = |turn: Step| {

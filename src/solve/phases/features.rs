@@ -75,12 +75,8 @@ impl Features {
             goals: None,
         };
         let stickers: Vec<Pair> = sorts.iter().flat_map(|sort| sort.stickers.clone()).collect();
-        let signs = signs(
-            board,
-            link,
-            &stickers.iter().copied().filter(|(one, other)| one != other).collect::<Vec<_>>(),
-            is_ignored,
-        );
+        let pairs: Vec<Pair> = stickers.iter().copied().filter(|(one, other)| one != other).collect();
+        let signs = signs(board, link, &pairs, is_ignored);
         (1..=MOST_PROBES).contains(&(stickers.len() + signs.len())).then_some(())?;
         let regions = board.regions(link.from);
         for sign in signs {
@@ -388,7 +384,11 @@ fn pairs(board: &Board, link: Link) -> Vec<Sort> {
         (0..board.points()).filter(|&other| names[other] == names[point]).collect()
     };
     let (mut sorts, mut done) = (Vec::<(Option<Pair>, Sort)>::new(), FxHashSet::default());
-    for (one, other) in nearest(board, is_held) {
+    // Any twin can stand in a pair, so those pairs do not show in what order the other pieces lie.
+    let is_distinct = |(one, other): Pair| !board.has_twin(one) && !board.has_twin(other);
+    let mut held = nearest(board, is_held);
+    held.extend(nearest(board, |pair| is_distinct(pair) && is_held(pair)));
+    for (one, other) in held {
         let (ones, others) = (alike(one, &board.slots), alike(other, &board.slots));
         let [first, second] =
             [&ones, &others].map(|piece| piece.iter().map(|&point| board.colours[point]).min());

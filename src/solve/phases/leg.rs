@@ -16,6 +16,8 @@ const OVERTIME: usize = 3;
 const STARTS_PER_WIDTH: usize = 3;
 /// The full goal test is slow. If all but one of this many pass it, the next phase can bear the few that would not.
 const SAMPLE: usize = 24;
+/// Otherwise a generation makes one such test for this many units of width.
+const WIDTH_PER_TEST: usize = 16;
 
 /// A phase with its network.
 #[derive(Debug)]
@@ -106,7 +108,9 @@ impl Leg<'_> {
             }
             beam.advance(width.min(errand.widest));
 
-            let paths = beam.paths((errand.wanted - found.len()).max(2 * SAMPLE));
+            // Laws that the features do not show make some paths false, so there must be some to spare.
+            let paths =
+                beam.paths((errand.wanted - found.len()).max(2 * SAMPLE).max(width / WIDTH_PER_TEST / 4));
             let arrive = |path: &Path, is_trusted: bool| {
                 let entry = path.start / self.guided.renamings.len();
                 self.arrive(
@@ -121,7 +125,8 @@ impl Leg<'_> {
             let failures =
                 sample.filter(|path| paths.len() > 2 * SAMPLE && arrive(path, false).is_none()).count();
             let is_trusted = errand.is_lenient && paths.len() > 2 * SAMPLE && failures <= 1;
-            let stride = if failures > SAMPLE * 3 / 4 { paths.len().div_ceil(8 * SAMPLE) } else { 1 };
+            let affordable = if failures > SAMPLE * 3 / 4 { 0 } else { width / WIDTH_PER_TEST };
+            let stride = if is_trusted { 1 } else { paths.len().div_ceil(affordable.max(8 * SAMPLE)).max(1) };
             found.par_extend(
                 paths
                     .par_iter()

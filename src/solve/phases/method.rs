@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::board::Board;
 use super::bonds::Bonds;
-use super::course::{Course, Pace};
+use super::course::Course;
 use super::guide::{Guide, Heading};
-use super::level_name;
 use super::places::Places;
+use super::purse::Pace;
 use super::school::School;
 use super::setting::Setting;
 use crate::model::{Merger, Step};
@@ -19,6 +19,9 @@ use crate::solve::{Aim, Method, Outcome, Problem, Round, Solution, SolveError, S
 const LEAST_BITS: f64 = 46.0;
 /// The work for a scramble, for each bit of the puzzle, in nanoseconds.
 const SCRAMBLE_WORK: f64 = 400_000.0;
+/// A search of some seconds follows a brief one, whose answer is there if it is cancelled.
+const PREVIEW: Duration = Duration::from_millis(100);
+const LONG: Duration = Duration::from_secs(3);
 
 /// What is known of a puzzle's guide. Problems with the same moves and metric share it.
 #[derive(Debug)]
@@ -221,7 +224,7 @@ impl Guidance {
         let ends = held.guide.phases.iter().map(|phase| phase.link.to);
         std::iter::once(found.board.all_steps())
             .chain(ends)
-            .map(|level| level_name(&found.board, self.problem.moves(), level))
+            .map(|level| found.board.level_name(self.problem.moves(), level))
             .collect()
     }
 }
@@ -270,17 +273,20 @@ impl Method for PhaseMethod<'_> {
             return self.search(task, Pace::Work(round.work), round.hurry);
         }
         // Where a length is good enough, brief searches find it sooner.
+        let (mut time, growth) = match task.options.good_enough {
+            Some(_) => (Duration::from_millis(2), 3),
+            None if task.time() > LONG => (PREVIEW, u32::MAX),
+            None => (task.time(), 1),
+        };
         let (timed, mut outcome) = (control.with_time_limit(task.time()), Outcome::default());
-        let mut time =
-            if task.options.good_enough.is_some() { Duration::from_millis(2) } else { task.time() };
         loop {
-            let left = timed.time_left().unwrap_or(time);
-            let is_last = 4 * time >= left;
+            let left = timed.time_left().unwrap_or(task.time());
+            let is_last = time >= left / 4;
             outcome.merge(self.search(task, Pace::Time(if is_last { left } else { time }), control)?);
             if is_last || task.is_answered_by(&outcome) || timed.check().is_err() {
                 return Ok(outcome);
             }
-            time *= 3;
+            time = time.saturating_mul(growth);
         }
     }
 

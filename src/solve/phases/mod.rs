@@ -18,10 +18,13 @@ mod method;
 mod network;
 mod phase;
 mod places;
+mod purse;
 mod school;
 mod setting;
 mod signs;
 mod step_set;
+#[cfg(test)]
+mod tests;
 mod trail;
 mod training;
 mod trial;
@@ -30,17 +33,3 @@ mod views;
 mod walks;
 
 pub(crate) use method::{Guidance, NewGuide, PhaseMethod};
-
-fn level_name(board: &board::Board, moves: &crate::model::MoveSet, level: step_set::StepSet) -> String {
-    let least_power = |generator: usize| {
-        let powers = board.steps[generator].powers;
-        powers
-            .members()
-            .filter(|&step| board.steps[step].powers == powers)
-            .map(|step| board.steps[step].step)
-            .min()
-    };
-    let mut steps: Vec<_> = board.generators(level).into_iter().filter_map(least_power).collect();
-    steps.sort_unstable();
-    moves.write(&steps).replace(' ', ",")
-}

@@ -21,7 +21,7 @@ use crate::table::Cache;
 const SURVEYED: f64 = 0.06;
 const RACED: f64 = 0.42;
 /// The share of the time that one link of 50 bits is trained for, on one thread, before its first trial.
-const BRIEF: f64 = 0.001;
+const BRIEF: f64 = 0.0015;
 /// The width of a first trial.
 const TRIAL_WIDTH: usize = 1024;
 const TRIAL_RUNS: usize = 16;
@@ -100,7 +100,9 @@ impl School<'_> {
                 due.extend(chain);
             }
             // The briefest trials first, and of those the links most likely to fail.
-            let Some(round) = due.iter().map(|candidate| atlas.rounds(candidate.link)).min() else { break };
+            let Some(round) = due.iter().map(|candidate| atlas.rounds(candidate.link)).min() else {
+                if atlas.dare_more() { continue } else { break }
+            };
             due.retain(|candidate| atlas.rounds(candidate.link) == round);
             due.truncate(2 * threads());
             due.sort_by(|one, other| other.bits.total_cmp(&one.bits));

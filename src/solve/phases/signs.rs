@@ -115,7 +115,9 @@ pub(super) fn signs(board: &Board, link: Link, pairs: &[Pair], is_ignored: &[boo
     };
     let mut known = Vec::new();
     let constant = null_sums(regions.iter().map(|region| (odd_steps(region, &whole), classes_with(region))));
-    for sum in constant.into_iter().chain(pairs.iter().map(|&(one, other)| classes_with(&[one, other]))) {
+    // Any twin can stand in a pair, so such a pair says nothing of the order of the other pieces.
+    let telling = pairs.iter().filter(|&&(one, other)| !board.has_twin(one) && !board.has_twin(other));
+    for sum in constant.into_iter().chain(telling.map(|&(one, other)| classes_with(&[one, other]))) {
         reduce(&mut known, sum, 0);
     }
     let mut kept =

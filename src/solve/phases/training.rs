@@ -433,3 +433,56 @@ fn update_rows<S: Simd>(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::network::{GROUP, Network, ONE};
+    use super::super::tests::{setting, shipped_phase};
+    use super::*;
+    use crate::Puzzle;
+    use crate::perm::simd_levels;
+
+    fn float_outputs(weights: &Parameters, rows: &[u16]) -> Vec<f32> {
+        let Widths { first, second, outputs } = weights.widths;
+        let layer = |weights: &[f32], units: &[f32], width: usize| -> Vec<f32> {
+            let sum = |to: usize| units.iter().zip(0..).map(|(unit, from)| unit * weights[from * width + to]).sum();
+            (0..width).map(sum).collect()
+        };
+        let clip = |sum: f32| sum.clamp(0.0, LARGEST_UNIT);
+        let sum = |unit: usize| rows.iter().map(|&row| flat(&weights.rows)[usize::from(row) * first + unit]).sum();
+        let mut units: Vec<f32> = (0..first).map(sum).map(clip).collect();
+        units.extend(layer(weights.layers().0, &units, second).into_iter().map(clip));
+        layer(weights.layers().1, &units, outputs)
+    }
+
+    #[test]
+    fn a_network_learns_and_says_the_same_in_integers() {
+        let setting = setting(&Puzzle::new("megaminx").unwrap());
+        let (board, phase) = (&*setting.board, shipped_phase(&setting, 1).phase);
+        let widths = Widths { first: 128, second: SECOND_WIDTH, outputs: phase.outputs().next_multiple_of(TILE) };
+        let mut pupil = Pupil::new(&phase, widths, &Control::default()).unwrap();
+        let mut learners = [Learner::new(board, &phase, widths, Random::new(0))];
+        for update in 0..1500 {
+            (learners[0].surprise, learners[0].right) = (0.0, 0);
+            dispatch!(Level::new(), simd => learners[0].study(simd, &pupil.weights));
+            pupil.update(&mut learners, RATE * (1.0 - update as f32 / 1500.0));
+        }
+        let bits = learners[0].surprise / learners[0].right as f64;
+        assert!(bits < (phase.steps.len() as f64).log2() - 0.7, "{bits}");
+
+        let network = Network::new(&pupil.weights());
+        for rows in learners[0].readings.rows.chunks_exact(GROUP * phase.inputs()) {
+            let floats = rows.chunks(phase.inputs()).flat_map(|rows| float_outputs(&pupil.weights, rows));
+            let evaluate = |level: Level| {
+                let mut outputs = vec![0; GROUP * widths.outputs];
+                dispatch!(level, simd => network.evaluate(simd, rows, &mut network.units(), &mut outputs));
+                outputs
+            };
+            let integers = evaluate(Level::new());
+            assert!(simd_levels().into_iter().all(|level| evaluate(level) == integers));
+            let error = |(float, &integer): (f32, &i16)| (float - f32::from(integer) / ONE as f32).abs();
+            let error = floats.zip(&integers).map(error).sum::<f32>() / integers.len() as f32;
+            assert!(error < 0.15, "{error}");
+        }
+    }
+}
