@@ -60,7 +60,9 @@ fn a_seed_gives_the_same_scramble_on_every_machine() {
 fn a_guide_is_found_by_structure_and_not_by_name() {
     assert!(mean_length(&scrambles("", &["c f 0.5 f 0"])) <= 48.0);
     let folder = tempfile::tempdir().unwrap();
-    for (export, name, most) in [("--ksolve 4x4x4", "cube.tws", 48.0), ("--kpuzzle megaminx", "minx.json", 76.0)] {
+    for (export, name, most) in
+        [("--ksolve 4x4x4", "cube.tws", 48.0), ("--kpuzzle megaminx", "minx.json", 76.0)]
+    {
         let path = folder.path().join(name);
         fs::write(&path, run(export, &[]).out).unwrap();
         let mean = mean_length(&scrambles("", &[path.to_str().unwrap()]));
@@ -89,7 +91,8 @@ fn prepare_trains_a_guide_that_solve_then_uses() {
     let puzzle = "megaminx --moves U,R,F";
     let cached = format!("{puzzle} --cache-dir {}", folder.path().display());
     let scramble = random_moves(puzzle);
-    let is_advised = || run(&format!("solve {cached} --time 0"), &[&scramble]).err.contains("polytwist prepare");
+    let is_advised =
+        || run(&format!("solve {cached} --time 0"), &[&scramble]).err.contains("polytwist prepare");
     assert!(is_advised());
     // A busy machine needs longer to learn as much.
     let gained = [10, 40, 160].into_iter().find_map(|seconds| {

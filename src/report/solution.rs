@@ -76,7 +76,7 @@ impl Report {
             ..first
         });
         let (deepening, depth) = (&search.deepening, search.depth());
-        let remark = |remark: String| Some(remark).filter(|_| deepening.query.count.is_some());
+        let remark = |remark: String| deepening.query.count.is_some().then_some(remark);
         Ok(match () {
             () if deepening.is_satisfied() => report,
             () if deepening.is_exhausted() => {

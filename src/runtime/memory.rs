@@ -52,7 +52,7 @@ impl Grant {
     pub(crate) fn resize(&mut self, bytes: usize) -> Result<(), Stop> {
         let Budget { limit, used } = &self.budget;
         let resized = |used: usize| (used - self.bytes).checked_add(bytes).filter(|total| total <= limit);
-        used.fetch_update(Relaxed, Relaxed, resized).map_err(|_| self.budget.refusal(bytes - self.bytes))?;
+        used.try_update(Relaxed, Relaxed, resized).map_err(|_| self.budget.refusal(bytes - self.bytes))?;
         self.bytes = bytes;
         Ok(())
     }

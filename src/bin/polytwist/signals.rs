@@ -23,5 +23,8 @@ pub fn handle(_signals: &[i32], mut handler: impl FnMut(i32) + Send + 'static) -
 /// Makes a write past the limit on file sizes fail like any other, where it would end the program.
 pub(crate) fn survive_large_files() {
     #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
+    {
+        static UNREAD: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(false);
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, &UNREAD);
+    }
 }

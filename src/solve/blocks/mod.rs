@@ -85,7 +85,7 @@ impl Method for BlockBuilding {
     }
 
     fn leeway(&self) -> Option<[f64; 3]> {
-        Some([1.3, 1.0, 0.92]).filter(|_| self.beam.made().is_some_and(Option::is_some))
+        self.beam.made().is_some_and(Option::is_some).then_some([1.3, 1.0, 0.92])
     }
 }
 

@@ -140,7 +140,7 @@ impl Insertion {
                 (self.cache.as_ref(), &key, Keep::IfSlow),
                 control,
                 read,
-                |plan| postcard::to_stdvec(plan).unwrap_or_default().into(),
+                |plan| postcard::to_vec(plan).unwrap_or_default().into(),
                 build,
             )?;
             control.grant(plan.bytes()).map(|grant| (plan, grant))

@@ -55,10 +55,17 @@ pub(super) struct Finding {
 /// Where a chain has come to: a level, and if that is a side level, its anchor.
 type Station = (StepSet, Option<StepSet>);
 
+struct Junction {
+    station: Station,
+    /// What is left to pay, if a chain may end here.
+    ending: Option<f64>,
+    links: Vec<(Candidate, Station)>,
+}
+
 pub(super) struct Atlas {
     first: Station,
-    /// What each station costs if a chain may end there, and its links. The smaller levels come first.
-    stations: Vec<(Station, Option<f64>, Vec<(Candidate, Station)>)>,
+    /// The smaller levels come first.
+    junctions: Vec<Junction>,
     pub findings: FxHashMap<Link, Finding>,
     daring: f64,
 }
@@ -90,7 +97,7 @@ impl Atlas {
         let station = |level: StepSet, anchor: StepSet| -> Station {
             let Link { from, anchor: least, .. } =
                 setting.least_image(Link { from: level, to: level, anchor });
-            (from, Some(least).filter(|_| anchor != level))
+            (from, (anchor != level).then_some(least))
         };
         let links_from = |(from, aim): Station| {
             let mut links: FxHashMap<Link, (Candidate, Station)> = FxHashMap::default();
@@ -126,7 +133,7 @@ impl Atlas {
             links.sort_by_key(|(candidate, _)| candidate.link);
             links
         };
-        let (first, mut stations) = ((whole, None), Vec::new());
+        let (first, mut junctions) = ((whole, None), Vec::new());
         let (mut pending, mut seen) = (vec![first], rustc_hash::FxHashSet::default());
         while let Some(here @ (level, aim)) = pending.pop() {
             let Some(census) = placed.get(&level).filter(|_| seen.insert(here)) else { continue };
@@ -137,13 +144,13 @@ impl Atlas {
             };
             let links = if ending.is_some() { Vec::new() } else { links_from(here) };
             pending.extend(links.iter().map(|&(_, next)| next));
-            stations.push((here, ending, links));
+            junctions.push(Junction { station: here, ending, links });
         }
         // A side level comes after its anchor, and any level after those within it.
-        stations.sort_by_key(|&((level, aim), ..)| {
+        junctions.sort_by_key(|&Junction { station: (level, aim), .. }| {
             aim.map_or((level.size(), 0), |anchor| (anchor.size(), level.size()))
         });
-        Self { first, stations, findings: FxHashMap::default(), daring: FIRST_DARING }
+        Self { first, junctions, findings: FxHashMap::default(), daring: FIRST_DARING }
     }
 
     /// The most bits that are still worth a trial.
@@ -184,10 +191,10 @@ impl Atlas {
                 + 0.3 * rounds as f64;
             let is_closed = self.findings.get(&link).is_some_and(Finding::is_hopeless);
             let is_open = is_hopeful && rounds < ROUNDS && bits <= limit && !is_closed;
-            measured.into_iter().chain(Some(guess).filter(|_| is_open)).reduce(f64::min)
+            measured.into_iter().chain(is_open.then_some(guess)).reduce(f64::min)
         };
         let mut best: FxHashMap<Station, Vec<(f64, Vec<Candidate>)>> = FxHashMap::default();
-        for (station, ending, links) in &self.stations {
+        for Junction { station, ending, links } in &self.junctions {
             let mut ways: Vec<(f64, &Candidate, &[Candidate])> = Vec::new();
             for (candidate, next) in links {
                 if let Some((cost, rests)) = cost(candidate).zip(best.get(next)) {

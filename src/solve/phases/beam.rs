@@ -10,13 +10,12 @@ use fearless_simd::{Level, Simd, dispatch, i16x32, mask16x32};
 
 use super::board::Board;
 use super::leg::GuidedPhase;
-use super::network::{GROUP, ONE, TILE};
+use super::network::{GROUP, ONE, PRIOR_BITS, STEPS_PER_UNIT, TILE};
 use super::phase::{Phase, Readings};
 use super::places::Places;
 use super::setting::Setting;
 use super::step_set::StepSet;
 use super::trail::{Path, Source, Trail};
-use super::training::{PRIOR_BITS, STEPS_PER_UNIT};
 use crate::perm::Block;
 use crate::runtime::parallel::*;
 
@@ -353,7 +352,7 @@ impl<'a> PhaseBeam<'a> {
                     self.board.barred_after(self.last.entries[parent].barred, step)
                 }
             };
-            let score = Some(child.score).filter(|_| child.step != START);
+            let score = (child.step != START).then_some(child.score);
             for block in 0..blocks {
                 positions[index * blocks + block] = position.0[block];
             }

@@ -1,8 +1,8 @@
 //! Telling a position that is thoroughly scrambled from one with order left, by the neighbours that are still together.
 
 use super::board::Board;
-use super::features::{Pair, carried_together, closure, neighbours};
 use super::places::Places;
+use super::sorts::{Pair, carried_together, closure, neighbours};
 
 /// A position has order if more bonds are whole than chance would leave, by this many standard deviations.
 const DEVIATIONS: f64 = 3.5;

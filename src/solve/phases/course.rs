@@ -181,12 +181,14 @@ impl Course {
             let found = legs[index].run(&self.setting, starts, errand, |generation, nodes| {
                 spent_nodes = nodes;
                 let left = purse.left(nodes);
-                let nodes =
-                    left.saturating_sub(reserved) / purse.node_price(at_first.saturating_sub(left), nodes);
-                let generations = self.stretches[index].pacing.generations.saturating_sub(generation).max(2);
+                let price = purse.node_price(at_first.saturating_sub(left), nodes);
+                let planned = self.stretches[index].pacing.generations;
+                let width =
+                    left.saturating_sub(reserved) / price / planned.saturating_sub(generation).max(2) as u64;
                 // A beam that is late goes on at a fair width, or it would never arrive.
-                let floor = if purse.control.check().is_ok() { least.max(usual / 4) } else { least };
-                Some(((nodes / generations as u64).min(errand.widest as u64) as usize).max(floor))
+                let fair =
+                    purse.control.check().map_or(0, |()| (at_first - reserved) / price / planned as u64 / 4);
+                Some((width.max(fair).min(errand.widest as u64) as usize).max(least))
             });
             purse.nodes += spent_nodes;
             if !found.is_empty() {

@@ -295,7 +295,7 @@ impl Method for PhaseMethod<'_> {
     }
 
     fn leeway(&self) -> Option<[f64; 3]> {
-        Some([1.3, 1.1, 1.0]).filter(|_| !self.is_scrambled)
+        (!self.is_scrambled).then_some([1.3, 1.1, 1.0])
     }
 
     fn uses_all_threads(&self) -> bool {

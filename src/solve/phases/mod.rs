@@ -11,6 +11,7 @@ mod course;
 mod features;
 mod guide;
 mod holds;
+mod learner;
 mod leg;
 mod levels;
 mod link;
@@ -22,6 +23,7 @@ mod purse;
 mod school;
 mod setting;
 mod signs;
+mod sorts;
 mod step_set;
 #[cfg(test)]
 mod tests;

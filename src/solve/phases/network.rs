@@ -17,15 +17,23 @@ pub(super) const WEIGHT_SCALE: i32 = 64;
 pub(super) const LARGEST: i32 = 127;
 /// The outputs count in this fraction of a bit or a step.
 pub(super) const ONE: i32 = 64;
+/// A step's output is the logarithm of its probability and this, so that it starts near the truth.
+pub(super) const PRIOR_BITS: i32 = 4;
+/// The last output counts in this many steps.
+pub(super) const STEPS_PER_UNIT: i32 = 4;
 /// Positions are evaluated this many at a time, so that each weight is loaded once for them all.
 pub(super) const GROUP: usize = 4;
 /// Layers have a multiple of this many outputs.
 pub(super) const TILE: usize = 32;
+/// The units of the first layer that are summed together: as many as fit in the registers of AVX2.
+const BAND: usize = 2 * LANES;
+/// Added to the weight in a lane's low byte, so that it never borrows from the high one.
+const LOW_BIAS: usize = 128;
 
 /// The sizes of a network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(super) struct Widths {
-    /// A multiple of 64.
+    /// A multiple of [`BAND`].
     pub first: usize,
     pub second: usize,
     pub outputs: usize,
@@ -43,7 +51,8 @@ pub(super) struct Weights {
 #[derive(Debug)]
 pub(super) struct Network {
     pub widths: Widths,
-    rows: Vec<Block>,
+    /// Each row in bands, [`paired`].
+    rows: Vec<[Block; 2]>,
     second: DenseLayer,
     outputs: DenseLayer,
 }
@@ -77,12 +86,29 @@ impl DenseLayer {
         let blocks = &self.blocks[tile * self.quads..][..self.quads];
         let units: [&[u32]; GROUP] = std::array::from_fn(|member| &units[member * stride..][..self.quads]);
         let mut sums = [[i32x16::splat(simd, 0); 2]; GROUP];
-        for (quad, [low, high]) in blocks.iter().enumerate() {
-            let (low, high) = (low.load(simd).bitcast(), high.load(simd).bitcast());
-            for member in 0..GROUP {
-                let inputs = u32x16::splat(simd, units[member][quad]).bitcast();
-                sums[member][0] = add_products(simd, sums[member][0], inputs, low);
-                sums[member][1] = add_products(simd, sums[member][1], inputs, high);
+        // The sums of a whole tile keep the widest registers busy, and do not fit in narrower ones.
+        if size_of::<S::u8s>() >= LANES {
+            for (quad, [low, high]) in blocks.iter().enumerate() {
+                let (low, high) = (low.load(simd).bitcast(), high.load(simd).bitcast());
+                for member in 0..GROUP {
+                    let inputs = u32x16::splat(simd, units[member][quad]).bitcast();
+                    sums[member][0] = add_products(simd, sums[member][0], inputs, low);
+                    sums[member][1] = add_products(simd, sums[member][1], inputs, high);
+                }
+            }
+        } else {
+            for half in 0..2 {
+                let mut halves = [i32x16::splat(simd, 0); GROUP];
+                for (quad, pair) in blocks.iter().enumerate() {
+                    let weights = pair[half].load(simd).bitcast();
+                    for member in 0..GROUP {
+                        let inputs = u32x16::splat(simd, units[member][quad]).bitcast();
+                        halves[member] = add_products(simd, halves[member], inputs, weights);
+                    }
+                }
+                for member in 0..GROUP {
+                    sums[member][half] = halves[member];
+                }
             }
         }
         sums
@@ -126,7 +152,7 @@ impl Weights {
     /// Says whether they are those of a whole network with this many rows and more than this many outputs.
     pub(super) fn fit(&self, rows: usize, steps: usize) -> bool {
         let Widths { first, second, outputs } = self.widths;
-        let are_tiled = [2 * LANES, 4 * LANES].contains(&first) && second % LANES == 0 && outputs % TILE == 0;
+        let are_tiled = first % BAND == 0 && second % LANES == 0 && outputs % TILE == 0;
         are_tiled
             && (steps..=LANES).contains(&outputs)
             && [self.rows.len(), self.second.len(), self.outputs.len()]
@@ -139,7 +165,15 @@ impl Network {
         let widths = weights.widths;
         Self {
             widths,
-            rows: bytemuck::pod_collect_to_vec(&weights.rows),
+            rows: weights
+                .rows
+                .as_chunks()
+                .0
+                .as_chunks()
+                .0
+                .iter()
+                .map(|[low, high]| [paired(low), paired(high)])
+                .collect(),
             second: DenseLayer::new(&weights.second, widths.second),
             outputs: DenseLayer::new(&weights.outputs, widths.outputs),
         }
@@ -159,12 +193,10 @@ impl Network {
         outputs: &mut [i16],
     ) {
         let Widths { first, second, outputs: width } = self.widths;
-        let (stride, blocks) = ((first + second) / 4, first / LANES);
+        let stride = (first + second) / 4;
         for (rows, units) in rows.chunks_exact(rows.len() / GROUP).zip(units.chunks_exact_mut(stride)) {
-            if blocks == 2 {
-                self.sum_rows::<S, 2>(simd, rows, units)
-            } else {
-                self.sum_rows::<S, 4>(simd, rows, units)
+            for band in 0..first / BAND {
+                self.sum_rows(simd, band, rows, &mut units[band * BAND / 4..]);
             }
         }
         for block in 0..second / LANES {
@@ -185,22 +217,35 @@ impl Network {
         }
     }
 
+    /// Writes the first layer's units from one band of each row.
     #[inline(always)]
-    fn sum_rows<S: Simd, const BLOCKS: usize>(&self, simd: S, rows: &[Row], units: &mut [u32]) {
-        let weights = self.rows.as_chunks::<BLOCKS>().0;
-        let mut sums = [[i16x32::splat(simd, (ROW_SCALE / UNIT_SCALE / 2) as i16); 2]; BLOCKS];
+    fn sum_rows<S: Simd>(&self, simd: S, band: usize, rows: &[Row], units: &mut [u32]) {
+        let (bands, zero) = (self.widths.first / BAND, i16x32::splat(simd, 0));
+        let (mut wholes, mut highs) = ([zero; 2], [zero; 2]);
         for &row in rows {
-            let row = &weights[usize::from(row)];
-            for block in 0..BLOCKS {
-                let (low, high) = row[block].load(simd).bitcast::<i8x64<S>>().widen();
-                sums[block] = [sums[block][0] + low, sums[block][1] + high];
+            let blocks = &self.rows[usize::from(row) * bands + band];
+            for block in 0..2 {
+                let pairs: i16x32<S> = blocks[block].load(simd).bitcast();
+                wholes[block] += pairs;
+                highs[block] += pairs >> 8;
             }
         }
-        let shift = (ROW_SCALE / UNIT_SCALE).ilog2();
-        for (block, [low, high]) in sums.into_iter().enumerate() {
-            clipped([low >> shift, high >> shift]).store_slice(&mut units[block * LANES / 4..][..LANES / 4]);
+        let divisor = (ROW_SCALE / UNIT_SCALE) as i16;
+        for block in 0..2 {
+            let lows = wholes[block] - (highs[block] << 8) - (LOW_BIAS * rows.len()) as i16;
+            let (lows, highs) = (lows + divisor / 2, highs[block] + divisor / 2);
+            clipped([lows >> divisor.ilog2(), highs >> divisor.ilog2()])
+                .store_slice(&mut units[block * LANES / 4..][..LANES / 4]);
         }
     }
+}
+
+/// Puts weights 32 apart in one 16-bit lane. Summing lanes and their high bytes is quicker than widening bytes.
+fn paired(weights: &[i8; LANES]) -> Block {
+    Block(std::array::from_fn(|lane| match lane % 2 {
+        0 => (weights[lane / 2] as u8).wrapping_add(LOW_BIAS as u8),
+        _ => weights[LANES / 2 + lane / 2] as u8,
+    }))
 }
 
 /// Divides by a power of two, to the nearest.

@@ -1,10 +1,11 @@
 //! One phase: its steps, its features and the test of its goal.
 
 use super::board::Board;
-use super::features::{Features, Row, free_points};
+use super::features::{Features, Row};
 use super::link::Link;
 use super::places::Places;
 use super::setting::Setting;
+use super::sorts::free_points;
 use super::step_set::StepSet;
 use super::views::{DistanceView, Verdict, ViewPlan};
 use crate::perm::{Matcher, Permutation, Point};
@@ -93,9 +94,7 @@ impl Phase {
         cache: Option<&Cache>,
         control: &Control,
     ) -> Result<Self, Stop> {
-        for plan in plans {
-            self.views.push(DistanceView::new(board, &self, plan, self.rows(), cache, control)?);
-        }
+        self.views = DistanceView::all(board, &self, plans, cache, control)?;
         let is_direct =
             |number: &usize| !plans.iter().any(|plan| plan.is_named() && plan.features.contains(number));
         self.direct = self.features.only(&(0..self.features.len()).filter(is_direct).collect::<Vec<_>>());

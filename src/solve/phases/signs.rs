@@ -4,9 +4,8 @@
 //! lie. Sets of classes, and of steps, are the bits of a number, and so vectors over the field of two elements.
 
 use super::board::Board;
-use super::features::Pair;
 use super::link::Link;
-use super::places::Places;
+use super::sorts::Pair;
 use crate::perm::{Point, connected};
 
 const MOST_BITS: usize = u64::BITS as usize;
@@ -23,13 +22,14 @@ pub(super) struct Sign {
 }
 
 impl Sign {
+    /// Its value, given the place of each sticker.
     #[inline(always)]
-    pub(super) fn of(&self, position: &Places) -> usize {
+    pub(super) fn of(&self, place: impl Fn(u8) -> usize) -> usize {
         let mut inversions = 0;
         for class in &self.classes {
             let mut seen = 0u64;
             for &sticker in class {
-                let rank = self.ranks[position.place(sticker.into())];
+                let rank = self.ranks[place(sticker)];
                 inversions ^= seen >> rank;
                 seen |= 1 << rank;
             }
@@ -104,7 +104,8 @@ pub(super) fn signs(board: &Board, link: Link, pairs: &[Pair], is_ignored: &[boo
     let odd_steps = |orbit: &Vec<usize>, steps: &[usize]| {
         let sign = sign(&[orbit]);
         steps.iter().fold(0, |bits, &step| {
-            bits << 1 | (sign.of(&board.steps[step].places) ^ sign.of(&Places::solved())) as u64
+            let moved = sign.of(|sticker| board.steps[step].places.place(sticker.into()));
+            bits << 1 | (moved ^ sign.of(usize::from)) as u64
         })
     };
     let classes_with = |pieces: &[usize]| {

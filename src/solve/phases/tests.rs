@@ -54,7 +54,8 @@ fn a_search_by_work_solves_alike_on_every_simd_level() {
             let start = stirred(board, board.all_steps(), 1);
             let ending = course.solve(start, true, Metric::Half, Pace::Work(20_000_000), &control);
             let ending = ending.unwrap().unwrap();
-            let end = ending.steps.iter().fold(start, |position, &step| position.then(&board.steps[step].places));
+            let end =
+                ending.steps.iter().fold(start, |position, &step| position.then(&board.steps[step].places));
             let end = ending.hold.inverse().then(&end);
             assert!((0..board.points()).all(|point| board.colours[end.place(point)] == board.colours[point]));
             ending.steps
@@ -95,7 +96,8 @@ fn the_goal_of_a_phase_is_its_next_level() {
 fn the_features_of_an_fto_leave_no_law_hidden() {
     let setting = setting(&Puzzle::new("FTO").unwrap());
     let guided = shipped_phase(&setting, 1);
-    let starts: Vec<Places> = (0..300).map(|seed| stirred(&setting.board, guided.phase.link.from, seed)).collect();
+    let starts: Vec<Places> =
+        (0..300).map(|seed| stirred(&setting.board, guided.phase.link.from, seed)).collect();
     let (mut beam, mut paths) = (PhaseBeam::new(&setting, &guided, 0, 20_000), Vec::new());
     beam.starts.positions.clone_from(&starts);
     while paths.len() < 30 {

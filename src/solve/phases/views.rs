@@ -3,8 +3,8 @@
 //! The network is told each distance, and says how much it matters that a step lowers or raises it.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
 
 use super::board::Board;
@@ -14,7 +14,7 @@ use super::places::Places;
 use super::step_set::MOST_STEPS;
 use super::walks::stir;
 use crate::runtime::parallel::*;
-use crate::runtime::{Activity, Control, Random, Stop};
+use crate::runtime::{Activity, Control, Random, Stage, Stop};
 use crate::table::{Cache, Keep, Key, Table, load_or_build, prefetch};
 
 /// A table has a bit for each of at most this many steps.
@@ -41,6 +41,11 @@ impl ViewPlan {
         self.size <= MOST_NAMED
     }
 
+    /// The rows that it adds to a network.
+    pub(super) fn rows(&self) -> usize {
+        if self.is_named() { self.size + 1 } else { FARTHEST as usize + 1 }
+    }
+
     pub(super) fn is_large(&self) -> bool {
         self.size > QUICK_ENTRIES
     }
@@ -54,6 +59,13 @@ pub(super) struct Verdict {
     tag: u32,
     /// A bit for each output whose step leads nearer to the goal, and for each that leads away.
     pub slopes: [u32; 2],
+}
+
+impl Verdict {
+    #[inline(always)]
+    fn mark(self) -> u32 {
+        self.tag % (1 << MARK_BITS)
+    }
 }
 
 #[derive(Debug)]
@@ -126,24 +138,45 @@ pub(super) fn plan(board: &Board, phase: &Phase, most: usize) -> Vec<ViewPlan> {
 }
 
 impl DistanceView {
+    /// Builds or loads a phase's views, side by side.
+    pub(super) fn all(
+        board: &Board,
+        phase: &Phase,
+        plans: &[ViewPlan],
+        cache: Option<&Cache>,
+        control: &Control,
+    ) -> Result<Vec<Self>, Stop> {
+        let quiet = control.with_progress(|_| ());
+        let control = if plans.iter().any(ViewPlan::is_large) { control } else { &quiet };
+        let entries = plans.iter().map(|plan| plan.size).sum();
+        let stage = control.stage(Activity::Preparing, "Building the tables of a phase", entries);
+        let view = |index: usize| {
+            let first_row = phase.features.rows + plans[..index].iter().map(ViewPlan::rows).sum::<usize>();
+            Self::new(board, phase, &plans[index], first_row, cache, &stage, control)
+        };
+        (0..plans.len()).into_par_iter().with_max_len(1).map(view).collect()
+    }
+
     /// Its rows start at `first_row`.
-    pub(super) fn new(
+    fn new(
         board: &Board,
         phase: &Phase,
         plan: &ViewPlan,
         first_row: usize,
         cache: Option<&Cache>,
+        stage: &Stage<'_>,
         control: &Control,
     ) -> Result<Self, Stop> {
         let (features, is_named) = (phase.features.only(&plan.features), plan.is_named());
         let bytes = (plan.size / 3 * 4 + plan.size.min(QUICK_ENTRIES) + 64) * size_of::<Verdict>();
         let inputs = format!("{:x} {:?} {plan:?}", board.fingerprint(), phase.link);
-        let (cache, control) =
-            if plan.is_large() { (cache, control) } else { (None, &control.with_progress(|_| ())) };
+        let cache = cache.filter(|_| plan.is_large());
         let build = || {
             let mut table = Table::zeroed(bytes, control)?;
-            fill(board, phase, &features, is_named, bytemuck::cast_slice_mut(&mut table), control)
-                .map(|()| table)
+            let slots = bytemuck::cast_slice_mut(&mut table);
+            Filling { board, phase, features: &features, slots, entries: Vec::new() }
+                .run(is_named, stage, control)?;
+            Ok(table)
         };
         let table = load_or_build(
             (cache, &Key::new("phase-view", 1, inputs.as_bytes()), Keep::Always),
@@ -152,12 +185,7 @@ impl DistanceView {
             |table| Cow::Borrowed(&table[..]),
             build,
         )?;
-        Ok(Self {
-            features,
-            table,
-            first_row,
-            rows: if is_named { plan.size + 1 } else { FARTHEST as usize + 1 },
-        })
+        Ok(Self { features, table, first_row, rows: plan.rows() })
     }
 
     #[inline(always)]
@@ -176,94 +204,112 @@ impl DistanceView {
     #[inline(always)]
     pub(super) fn verdict(&self, digest: u64) -> (Row, Verdict) {
         let verdict = self.slots()[slot_of(self.slots(), digest)];
-        let mark = if verdict.tag == 0 { usize::MAX } else { verdict.tag as usize % (1 << MARK_BITS) };
+        let mark = if verdict.tag == 0 { usize::MAX } else { verdict.mark() as usize };
         ((self.first_row + mark.min(self.rows - 1)) as Row, verdict)
     }
 }
 
-/// A breadth-first search that keeps one position for each entry of the last layer.
-fn fill(
-    board: &Board,
-    phase: &Phase,
-    features: &Features,
-    is_named: bool,
-    slots: &mut [Verdict],
-    control: &Control,
-) -> Result<(), Stop> {
-    let stage = control.stage(Activity::Preparing, "Building a table for a phase", slots.len() * 3 / 4);
-    // Entries in the order in which they were found, each with its slot, its parent and the step from there.
-    let mut found: Vec<(u32, u32, u8)> = Vec::with_capacity(slots.len());
-    let _grant = control.grant(slots.len() * size_of::<(u32, u32, u8)>())?;
-    let room = slots.len() - slots.len() / 8 - 1;
-    let add = |slots: &mut [Verdict],
-               found: &mut Vec<_>,
-               digest: u64,
-               distance: u32,
-               parent: usize,
-               step: usize| {
-        let slot = slot_of(slots, digest);
-        if slots[slot].tag == 0 && found.len() < room {
-            slots[slot].tag = tag_of(digest) << MARK_BITS | distance;
-            found.push((slot as u32, parent as u32, step as u8));
+/// The breadth-first search that fills a table. It keeps no positions, but the way to each entry.
+struct Filling<'a> {
+    board: &'a Board,
+    phase: &'a Phase,
+    features: &'a Features,
+    slots: &'a mut [Verdict],
+    /// In the order in which they were found.
+    entries: Vec<FoundEntry>,
+}
+
+#[derive(Clone, Copy)]
+struct FoundEntry {
+    slot: u32,
+    /// An earlier entry, or with no step, one of the phase's goals.
+    parent: u32,
+    step: Option<u8>,
+}
+
+impl Filling<'_> {
+    fn run(&mut self, is_named: bool, stage: &Stage<'_>, control: &Control) -> Result<(), Stop> {
+        let _grant = control.grant(self.slots.len() * size_of::<FoundEntry>())?;
+        self.entries.reserve_exact(self.slots.len());
+        self.add_goals();
+        let mut next = 0;
+        while next < self.entries.len() {
+            let end = self.entries.len().min(next + 32 * JOB);
+            self.expand(next..end);
+            stage.add(end - next)?;
+            next = end;
         }
-        if slots[slot].tag == 0 { distance } else { slots[slot].tag % (1 << MARK_BITS) }
-    };
-    let blocks = board.blocks();
-    let position_of = |found: &[(u32, u32, u8)], mut entry: usize| {
+        if is_named {
+            for (number, entry) in self.entries.iter().enumerate() {
+                let tag = &mut self.slots[entry.slot as usize].tag;
+                *tag = *tag >> MARK_BITS << MARK_BITS | number.min(u8::MAX.into()) as u32;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the distance of a digest, which is `distance` if it is new. A table that is full takes no more.
+    #[inline(always)]
+    fn add(&mut self, digest: u64, distance: u32, parent: usize, step: Option<usize>) -> u32 {
+        let slot = slot_of(self.slots, digest);
+        if self.slots[slot].tag != 0 {
+            return self.slots[slot].mark();
+        }
+        if self.entries.len() < self.slots.len() - self.slots.len() / 8 - 1 {
+            self.slots[slot].tag = tag_of(digest) << MARK_BITS | distance;
+            let step = step.map(|step| step as u8);
+            self.entries.push(FoundEntry { slot: slot as u32, parent: parent as u32, step });
+        }
+        distance
+    }
+
+    fn position_of(&self, mut entry: usize) -> Places {
         let mut position = Places::solved();
         loop {
-            let (_, parent, step) = found[entry];
-            if step == u8::MAX {
-                return phase.goals[parent as usize].then(&position);
+            let FoundEntry { parent, step, .. } = self.entries[entry];
+            let Some(step) = step else { return self.phase.goals[parent as usize].then(&position) };
+            (position, entry) = (self.board.steps[usize::from(step)].places.then(&position), parent as usize);
+        }
+    }
+
+    fn add_goals(&mut self) {
+        let Self { board, phase, features, .. } = *self;
+        for (index, goal) in phase.goals.iter().enumerate() {
+            self.add(features.digest(goal), 0, index, None);
+        }
+        let (within, mut next) = (board.generators(phase.link.within()), 0);
+        while next < self.entries.len() {
+            let position = self.position_of(next);
+            for &step in &within {
+                self.add(features.digest_after(&position, &board.steps[step].places), 0, next, Some(step));
             }
-            (position, entry) = (board.steps[usize::from(step)].places.then(&position), parent as usize);
+            next += 1;
         }
-    };
-    for (index, goal) in phase.goals.iter().enumerate() {
-        add(slots, &mut found, features.digest(goal), 0, index, u8::MAX.into());
     }
-    let (within, mut next) = (board.generators(phase.link.within()), 0);
-    while next < found.len() {
-        let position = position_of(&found, next);
-        for &step in &within {
-            add(slots, &mut found, features.digest(&position.then(&board.steps[step].places)), 0, next, step);
-        }
-        next += 1;
-    }
-    let (mut next, width, level) = (0, phase.steps.len(), Level::new());
-    while next < found.len() {
-        stage.reach(next)?;
-        let end = found.len().min(next + 32 * JOB);
-        let mut digests = vec![0; (end - next) * width];
-        digests.par_chunks_mut(JOB * width).enumerate().for_each(|(job, digests)| {
-            let mut child = Places::solved();
-            dispatch!(level, simd => for (entry, digests) in (next + job * JOB..).zip(digests.chunks_mut(width)) {
-                let position = position_of(&found, entry);
-                for (&step, digest) in phase.steps.iter().zip(digests) {
-                    board.steps[step].places.carry(simd, &position.0[..blocks], &mut child.0);
-                    *digest = features.digest(&child);
-                }
-            })
+
+    /// Adds the neighbours of some entries, and notes which of them are nearer to the goal or farther.
+    fn expand(&mut self, entries: Range<usize>) {
+        let Self { board, phase, features, .. } = *self;
+        let width = phase.steps.len();
+        let mut digests = vec![0; entries.len() * width];
+        digests.par_chunks_mut(width).with_min_len(JOB).zip(entries.clone()).for_each(|(digests, entry)| {
+            let position = self.position_of(entry);
+            for (&step, digest) in phase.steps.iter().zip(digests) {
+                *digest = features.digest_after(&position, &board.steps[step].places);
+            }
         });
-        for entry in next..end {
-            let (slot, first) = (found[entry].0 as usize, (entry - next) * width);
-            let (distance, mut slopes) = (slots[slot].tag % (1 << MARK_BITS), [0; 2]);
+        for (entry, first) in entries.zip((0..).step_by(width)) {
+            let slot = self.entries[entry].slot as usize;
+            let (distance, mut slopes) = (self.slots[slot].mark(), [0; 2]);
             for (output, &step) in phase.steps.iter().enumerate() {
                 if let Some(&later) = digests.get(first + output + 32) {
-                    prefetch(slots, home_of(later, slots.len()));
+                    prefetch(self.slots, home_of(later, self.slots.len()));
                 }
-                let other =
-                    add(slots, &mut found, digests[first + output], (distance + 1).min(200), entry, step);
+                let other = self.add(digests[first + output], (distance + 1).min(200), entry, Some(step));
                 slopes[0] |= u32::from(other < distance) << output;
                 slopes[1] |= u32::from(other > distance) << output;
             }
-            slots[slot].slopes = slopes;
+            self.slots[slot].slopes = slopes;
         }
-        next = end;
     }
-    for (number, &(slot, ..)) in found.iter().enumerate().filter(|_| is_named) {
-        let tag = &mut slots[slot as usize].tag;
-        *tag = *tag >> MARK_BITS << MARK_BITS | number.min(u8::MAX.into()) as u32;
-    }
-    Ok(())
 }
