@@ -41,10 +41,34 @@ pub(super) struct Features {
     pub rows: usize,
     /// For each row. Their sum is a position's digest.
     keys: Vec<u64>,
+    /// For each row of a single or a pair: its number, a probe that can have it, and places at which it does.
+    examples: Vec<(Row, FeatureProbe, [u8; 2])>,
     /// The low bits of the digest of every goal position, for each way to hold it.
     goal_digests: Vec<u64>,
     /// The whole digests of the goal positions, if they are few. Twins in different orbits make more than one.
     goals: Option<FxHashSet<u64>>,
+}
+
+/// What some steps make of each row.
+pub(super) struct Successors<'a> {
+    features: &'a Features,
+    steps: Vec<&'a Places>,
+    /// For each row and step, the key of the row that follows.
+    keys: Vec<u64>,
+}
+
+impl Successors<'_> {
+    /// Writes the digest of the position after each step.
+    #[inline(always)]
+    pub(super) fn write(&self, position: &Places, digests: &mut [u64]) {
+        for (digest, step) in digests.iter_mut().zip(&self.steps) {
+            *digest = self.features.digest_of_signs(|sticker| step.place(position.place(sticker)));
+        }
+        for probe in &self.features.probes {
+            let keys = &self.keys[usize::from(self.features.row(probe, position)) * self.steps.len()..];
+            digests.iter_mut().zip(keys).for_each(|(digest, &key)| *digest = digest.wrapping_add(key));
+        }
+    }
 }
 
 impl Features {
@@ -58,6 +82,7 @@ impl Features {
             row_at: Vec::new(),
             rows: 0,
             keys: Vec::new(),
+            examples: Vec::new(),
             goal_digests: Vec::new(),
             goals: None,
         };
@@ -132,6 +157,7 @@ impl Features {
                 orbit_of.extend(orbit.into_iter().map(|pair| (value(pair), name)));
             }
         }
+        let probe = self.probes[self.probes.len() - 1];
         let mut row_of: FxHashMap<Pair, Row> = FxHashMap::default();
         let mut reachable = closure(board, link.from, homes);
         reachable.sort_unstable();
@@ -141,6 +167,7 @@ impl Features {
                 let orbit = orbit_of.get(&value(pair));
                 self.keys
                     .push(own & !GOAL_BITS | orbit.map_or(own, |&name| mix(name as u64 + 1)) & GOAL_BITS);
+                self.examples.push((self.rows as Row, probe, [pair.0 as u8, pair.1 as u8]));
                 self.rows += 1;
                 (self.rows - 1) as Row
             });
@@ -180,44 +207,49 @@ impl Features {
     }
 
     #[inline(always)]
-    fn row(&self, probe: &FeatureProbe, place: impl Fn(u8) -> usize) -> Row {
-        let [one, other] = probe.stickers;
-        self.row_at[probe.first as usize + place(one) * usize::from(probe.stride) + place(other)]
+    fn row(&self, probe: &FeatureProbe, position: &Places) -> Row {
+        let [one, other] = probe.stickers.map(|sticker| position.place(sticker.into()));
+        self.row_at[probe.first as usize + one * usize::from(probe.stride) + other]
     }
 
     #[inline(always)]
     pub(super) fn read(&self, position: &Places, rows: &mut [Row]) {
-        let place = |sticker: u8| position.place(sticker.into());
         for (probe, row) in self.probes.iter().zip(&mut *rows) {
-            *row = self.row(probe, place);
+            *row = self.row(probe, position);
         }
         for ((sign, first, _), row) in self.signs.iter().zip(&mut rows[self.probes.len()..]) {
-            *row = first + sign.of(place) as Row;
+            *row = first + sign.of(|sticker| position.place(sticker)) as Row;
         }
     }
 
     /// Equal for positions that a network cannot tell apart.
     #[inline(always)]
     pub(super) fn digest(&self, position: &Places) -> u64 {
-        self.digest_of(|sticker| position.place(sticker.into()))
-    }
-
-    /// The digest of the position after a step. With few features, that is quicker than making the step.
-    #[inline(always)]
-    pub(super) fn digest_after(&self, position: &Places, step: &Places) -> u64 {
-        self.digest_of(|sticker| step.place(position.place(sticker.into())))
-    }
-
-    #[inline(always)]
-    fn digest_of(&self, place: impl Fn(u8) -> usize + Copy) -> u64 {
-        let mut sum = 0u64;
+        let mut sum = self.digest_of_signs(|sticker| position.place(sticker));
         for probe in &self.probes {
-            sum = sum.wrapping_add(self.keys[usize::from(self.row(probe, place))]);
+            sum = sum.wrapping_add(self.keys[usize::from(self.row(probe, position))]);
         }
+        sum
+    }
+
+    #[inline(always)]
+    fn digest_of_signs(&self, place: impl Fn(usize) -> usize + Copy) -> u64 {
+        let mut sum = 0u64;
         for (sign, first, _) in &self.signs {
             sum = sum.wrapping_add(self.keys[usize::from(*first) + sign.of(place)]);
         }
         sum
+    }
+
+    /// Makes ready to find the digests of all of a position's children at once.
+    pub(super) fn successors<'a>(&'a self, steps: Vec<&'a Places>) -> Successors<'a> {
+        let mut keys = vec![0; self.rows * steps.len()];
+        for &(row, probe, stickers) in &self.examples {
+            for (key, step) in keys[usize::from(row) * steps.len()..].iter_mut().zip(&steps) {
+                *key = self.keys[usize::from(self.row(&FeatureProbe { stickers, ..probe }, step))];
+            }
+        }
+        Successors { features: self, steps, keys }
     }
 
     /// True of the digest of every goal position, and of few others.

@@ -24,12 +24,12 @@ pub(super) struct Sign {
 impl Sign {
     /// Its value, given the place of each sticker.
     #[inline(always)]
-    pub(super) fn of(&self, place: impl Fn(u8) -> usize) -> usize {
+    pub(super) fn of(&self, place: impl Fn(usize) -> usize) -> usize {
         let mut inversions = 0;
         for class in &self.classes {
             let mut seen = 0u64;
             for &sticker in class {
-                let rank = self.ranks[place(sticker)];
+                let rank = self.ranks[place(sticker.into())];
                 inversions ^= seen >> rank;
                 seen |= 1 << rank;
             }
@@ -104,8 +104,8 @@ pub(super) fn signs(board: &Board, link: Link, pairs: &[Pair], is_ignored: &[boo
     let odd_steps = |orbit: &Vec<usize>, steps: &[usize]| {
         let sign = sign(&[orbit]);
         steps.iter().fold(0, |bits, &step| {
-            let moved = sign.of(|sticker| board.steps[step].places.place(sticker.into()));
-            bits << 1 | (moved ^ sign.of(usize::from)) as u64
+            let moved = sign.of(|sticker| board.steps[step].places.place(sticker));
+            bits << 1 | (moved ^ sign.of(|sticker| sticker)) as u64
         })
     };
     let classes_with = |pieces: &[usize]| {

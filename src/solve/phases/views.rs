@@ -5,10 +5,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
 
 use super::board::Board;
-use super::features::{Features, Row};
+use super::features::{Features, Row, Successors};
 use super::phase::Phase;
 use super::places::Places;
 use super::step_set::MOST_STEPS;
@@ -17,7 +18,7 @@ use crate::runtime::parallel::*;
 use crate::runtime::{Activity, Control, Random, Stage, Stop};
 use crate::table::{Cache, Keep, Key, Table, load_or_build, prefetch};
 
-/// A table has a bit for each of at most this many steps.
+/// A table has a bit for each of at most this many steps. Only a named view, which needs none, may have more.
 const MOST_OUTPUTS: usize = 32;
 /// Distances are told up to this, which also stands for one that is unknown.
 const FARTHEST: u32 = 15;
@@ -232,10 +233,11 @@ impl Filling<'_> {
         let _grant = control.grant(self.slots.len() * size_of::<FoundEntry>())?;
         self.entries.reserve_exact(self.slots.len());
         self.add_goals();
-        let mut next = 0;
+        let steps = self.phase.steps.iter().map(|&step| &self.board.steps[step].places);
+        let (successors, mut next) = (self.features.successors(steps.collect()), 0);
         while next < self.entries.len() {
             let end = self.entries.len().min(next + 32 * JOB);
-            self.expand(next..end);
+            self.expand(next..end, &successors);
             stage.add(end - next)?;
             next = end;
         }
@@ -281,22 +283,20 @@ impl Filling<'_> {
         while next < self.entries.len() {
             let position = self.position_of(next);
             for &step in &within {
-                self.add(features.digest_after(&position, &board.steps[step].places), 0, next, Some(step));
+                self.add(features.digest(&position.then(&board.steps[step].places)), 0, next, Some(step));
             }
             next += 1;
         }
     }
 
     /// Adds the neighbours of some entries, and notes which of them are nearer to the goal or farther.
-    fn expand(&mut self, entries: Range<usize>) {
-        let Self { board, phase, features, .. } = *self;
+    fn expand(&mut self, entries: Range<usize>, successors: &Successors<'_>) {
+        let (phase, level) = (self.phase, Level::new());
         let width = phase.steps.len();
         let mut digests = vec![0; entries.len() * width];
         digests.par_chunks_mut(width).with_min_len(JOB).zip(entries.clone()).for_each(|(digests, entry)| {
             let position = self.position_of(entry);
-            for (&step, digest) in phase.steps.iter().zip(digests) {
-                *digest = features.digest_after(&position, &board.steps[step].places);
-            }
+            dispatch!(level, _ => successors.write(&position, digests));
         });
         for (entry, first) in entries.zip((0..).step_by(width)) {
             let slot = self.entries[entry].slot as usize;
@@ -306,10 +306,10 @@ impl Filling<'_> {
                     prefetch(self.slots, home_of(later, self.slots.len()));
                 }
                 let other = self.add(digests[first + output], (distance + 1).min(200), entry, Some(step));
-                slopes[0] |= u32::from(other < distance) << output;
-                slopes[1] |= u32::from(other > distance) << output;
+                slopes[0] |= u64::from(other < distance) << output;
+                slopes[1] |= u64::from(other > distance) << output;
             }
-            self.slots[slot].slopes = slopes;
+            self.slots[slot].slopes = slopes.map(|bits| bits as u32);
         }
     }
 }
