@@ -19,7 +19,8 @@ use crate::solve::algs::random_moves;
 
 /// The scramble of a uniformly random position of a larger puzzle is slow to find, and too long to use.
 const MAX_SCRAMBLED_STICKERS: usize = 400;
-const SCRAMBLE_TIME: Duration = Duration::from_secs(10);
+/// Enough to build a guide's tables first.
+const SCRAMBLE_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Deserialize)]
 #[serde(tag = "name", rename_all = "lowercase")]

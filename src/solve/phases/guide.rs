@@ -12,7 +12,15 @@ use crate::table::{Cache, Key};
 const VERSION: u32 = 1;
 
 /// `guides/README.md` says how these were made.
-const SHIPPED: &[&[u8]] = &[];
+const SHIPPED: &[&[u8]] = &[
+    include_bytes!("../../../guides/megaminx.guide"),
+    include_bytes!("../../../guides/kilominx.guide"),
+    include_bytes!("../../../guides/fto.guide"),
+    include_bytes!("../../../guides/4x4x4.guide"),
+    include_bytes!("../../../guides/4x4x4-blocks.guide"),
+    include_bytes!("../../../guides/5x5x5.guide"),
+    include_bytes!("../../../guides/5x5x5-blocks.guide"),
+];
 
 /// What a guide is for. It comes first in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,7 +67,7 @@ impl Heading {
 
 impl Guide {
     fn read(bytes: &[u8], heading: Heading) -> Option<Self> {
-        (postcard::take_from_bytes(bytes).map(|(found, _)| found) == Ok(heading)).then_some(())?;
+        postcard::take_from_bytes::<Heading>(bytes).ok().filter(|(found, _)| *found == heading)?;
         postcard::from_bytes(bytes).ok()
     }
 
@@ -72,7 +80,7 @@ impl Guide {
     }
 
     pub(super) fn bytes(&self) -> Vec<u8> {
-        postcard::to_stdvec(self).expect("a guide holds only numbers")
+        postcard::to_vec(self).expect("a guide holds only numbers")
     }
 
     pub(super) fn keep(&self, cache: &Cache, control: &Control) {
