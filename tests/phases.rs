@@ -43,7 +43,6 @@ fn the_guides_that_ship_give_short_scrambles() {
         ("FTO", 29.0),
         ("4x4x4", 48.0),
         ("4x4x4 --outerblockmoves", 49.0),
-        ("5x5x5 --outerblockmoves", 80.0),
     ] {
         let mean = mean_length(&scrambles(puzzle, &[]));
         assert!(mean <= most, "{puzzle}: {mean}");
@@ -51,9 +50,24 @@ fn the_guides_that_ship_give_short_scrambles() {
 }
 
 #[test]
+#[ignore = "builds large tables; .ci/run runs it"]
+fn the_guides_of_the_5x5x5_give_short_scrambles() {
+    for puzzle in ["5x5x5", "5x5x5 --outerblockmoves"] {
+        let mean = mean_length(&scrambles(puzzle, &[]));
+        assert!(mean <= 80.0, "{puzzle}: {mean}");
+    }
+}
+
+#[test]
 fn a_seed_gives_the_same_scramble_on_every_machine() {
-    assert_eq!(scrambles("FTO", &[])[0]["scramble"], "PIN_FTO");
-    assert_eq!(scrambles("4x4x4", &[])[0]["scramble"], "PIN_444");
+    assert_eq!(
+        scrambles("FTO", &[])[0]["scramble"],
+        "L' R' D' R B BL R B L' R' B' BL' D' L BL D L BL' B' BL' D' B' BR' F' L' D F' BR'"
+    );
+    assert_eq!(
+        scrambles("4x4x4", &[])[0]["scramble"],
+        "U2 L' B U' R U R' U F B U R2 F2 D' L2 D' 2B2 2U 2D' D2 B U 2U2 B2 L2 F L' U 2B2 2R2 B L 2F U 2B 2U' 2R B2 U' 2B2 2L' R 2R B'"
+    );
 }
 
 #[test]
@@ -88,21 +102,21 @@ fn a_parity_case_gets_a_short_answer() {
 #[test]
 fn prepare_trains_a_guide_that_solve_then_uses() {
     let folder = tempfile::tempdir().unwrap();
-    let puzzle = "megaminx --moves U,R,F";
+    let puzzle = "megaminx --noedges --moves U,F,L,BL,BR,R";
     let cached = format!("{puzzle} --cache-dir {}", folder.path().display());
     let scramble = random_moves(puzzle);
     let is_advised =
         || run(&format!("solve {cached} --time 0"), &[&scramble]).err.contains("polytwist prepare");
     assert!(is_advised());
     // A busy machine needs longer to learn as much.
-    let gained = [10, 40, 160].into_iter().find_map(|seconds| {
+    let gained = [15, 40, 160].into_iter().find_map(|seconds| {
         let report = run(&format!("prepare --json {cached} --time {seconds}"), &[]).json().remove(0);
         assert!(report["mean_length"].as_f64() <= report["mean_length_before"].as_f64());
         Some(report).filter(|report| report["mean_length"] != report["mean_length_before"])
     });
-    assert_eq!(gained.unwrap()["chain"][0], "U,R,F");
+    assert_eq!(gained.unwrap()["chain"][0], "U,F,L,BL,BR,R");
     assert!(!is_advised());
-    assert!(solve(&cached, "--max-length 40 --time 100", &scramble) <= 40);
+    assert!(solve(&cached, "--max-length 20 --time 100", &scramble) <= 20);
 
     let with_cache = run(&format!("scramble --seed 1 {cached}"), &[]).out;
     assert_eq!(with_cache, run(&format!("scramble --seed 1 {puzzle}"), &[]).out);

@@ -28,6 +28,11 @@ pub(crate) trait Method: Sync {
         None
     }
 
+    /// If not, no other method leaves the race for lagging behind it.
+    fn sets_the_pace(&self) -> bool {
+        true
+    }
+
     /// If so, a race gives it one attempt in each round, with the work of all the threads that it would have had.
     fn uses_all_threads(&self) -> bool {
         false

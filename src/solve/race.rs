@@ -104,7 +104,8 @@ pub(crate) fn run(
 fn drop_laggards(racers: &mut Vec<Racer<'_>>, rounds: usize) {
     let Some(round) = rounds.checked_sub(1) else { return };
     let lag = |(index, racer): (usize, &Racer<'_>)| {
-        let others = racers.iter().enumerate().filter(|(other, _)| *other != index);
+        let others =
+            racers.iter().enumerate().filter(|(at, other)| *at != index && other.method.sets_the_pace());
         let shortest = others.map(|(_, other)| other.shortest).min().unwrap_or(usize::MAX);
         racer.shortest as f64 / shortest as f64 / racer.leeway[round.min(2)]
     };

@@ -28,7 +28,8 @@ fn sources() -> Vec<(String, String, String)> {
             .filter(|line| !line.trim_start().starts_with("//"));
         (module, relative.display().to_string(), code.collect::<Vec<_>>().join("\n"))
     };
-    files_under("src", "rs").iter().map(|path| source(path)).filter(|(module, ..)| module != "lib").collect()
+    let paths = files_under("src", "rs").into_iter().filter(|path| !path.ends_with("tests.rs"));
+    paths.map(|path| source(&path)).filter(|(module, ..)| module != "lib").collect()
 }
 
 fn imports(code: &str) -> impl Iterator<Item = &str> {

@@ -298,6 +298,11 @@ impl Method for PhaseMethod<'_> {
         (!self.is_scrambled).then_some([1.3, 1.1, 1.0])
     }
 
+    /// A guide is quick to give a fair length, but it is blind to order that the others need time to use.
+    fn sets_the_pace(&self) -> bool {
+        false
+    }
+
     fn uses_all_threads(&self) -> bool {
         true
     }

@@ -22,6 +22,8 @@ const SURVEYED: f64 = 0.06;
 const RACED: f64 = 0.42;
 /// The share of the time that one link of 50 bits is trained for, on one thread, before its first trial.
 const BRIEF: f64 = 0.0015;
+/// In less time than this a network learns too little to be judged.
+const LEAST_BRIEF: Duration = Duration::from_millis(200);
 /// The width of a first trial.
 const TRIAL_WIDTH: usize = 1024;
 const TRIAL_RUNS: usize = 16;
@@ -109,7 +111,8 @@ impl School<'_> {
             due.truncate(threads());
             // The threads finish together if each link has the same time.
             let needs = due.iter().map(need).sum::<f64>() / threads() as f64;
-            let time = self.time.mul_f64(BRIEF * 4f64.powi(round as i32) * needs);
+            let time = self.time.mul_f64(BRIEF).max(LEAST_BRIEF).mul_f64(4f64.powi(round as i32) * needs);
+            let time = time.min(clock.until(0.7));
             let lessons = Lessons { time, workers: threads() / due.len(), is_brief: true };
             let finding = |&candidate: &Candidate| {
                 Ok((candidate.link, self.try_link(candidate, round, lessons, clock)?))

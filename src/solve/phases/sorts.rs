@@ -170,7 +170,9 @@ pub(super) fn pairs(board: &Board, link: Link) -> Vec<Sort> {
     // Any twin can stand in a pair, so those pairs do not show in what order the other pieces lie.
     let is_distinct = |(one, other): Pair| !board.has_twin(one) && !board.has_twin(other);
     let mut held = nearest(board, is_held);
-    held.extend(nearest(board, |pair| is_distinct(pair) && is_held(pair)));
+    if !held.iter().copied().all(is_distinct) {
+        held.extend(nearest(board, |pair| is_distinct(pair) && is_held(pair)));
+    }
     for (one, other) in held {
         let (ones, others) = (alike(one, &board.slots), alike(other, &board.slots));
         let [first, second] =

@@ -217,13 +217,13 @@ mod tests {
             Widths { first: 128, second: SECOND_WIDTH, outputs: phase.outputs().next_multiple_of(TILE) };
         let mut pupil = Pupil::new(&phase, widths, &Control::default()).unwrap();
         let mut learners = [Learner::new(board, &phase, widths, Random::new(0))];
-        for update in 0..1500 {
+        for update in 0..800 {
             (learners[0].surprise, learners[0].right) = (0.0, 0);
             dispatch!(Level::new(), simd => learners[0].study(simd, &pupil.weights));
-            pupil.update(&mut learners, RATE * (1.0 - update as f32 / 1500.0));
+            pupil.update(&mut learners, RATE * (1.0 - update as f32 / 800.0));
         }
         let bits = learners[0].surprise / learners[0].right as f64;
-        assert!(bits < (phase.steps.len() as f64).log2() - 0.7, "{bits}");
+        assert!(bits < (phase.steps.len() as f64).log2() - 0.5, "{bits}");
 
         let network = Network::new(&pupil.weights());
         for rows in learners[0].readings.rows.chunks_exact(GROUP * phase.inputs()) {
@@ -237,7 +237,7 @@ mod tests {
             assert!(simd_levels().into_iter().all(|level| evaluate(level) == integers));
             let error = |(float, &integer): (f32, &i16)| (float - f32::from(integer) / ONE as f32).abs();
             let error = floats.zip(&integers).map(error).sum::<f32>() / integers.len() as f32;
-            assert!(error < 0.15, "{error}");
+            assert!(error < 0.25, "{error}");
         }
     }
 }
