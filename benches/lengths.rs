@@ -1,6 +1,6 @@
 //! The length and time of solutions, beside the counting lower bound. See `docs/performance.md`.
 //!
-//!     cargo bench --bench lengths -- [targets|catalogue|PUZZLE [SECONDS [COUNT]]]
+//!     cargo bench --bench lengths -- [targets|guided|catalogue|PUZZLE [SECONDS [COUNT]]]
 
 mod described;
 
@@ -13,14 +13,16 @@ use polytwist::table::{Cache, Resources};
 use polytwist::{Control, Metric, Report, SolveOptions};
 
 /// A puzzle, the seconds for each position, and the number of positions.
-const TARGETS: [(&str, f64, u64); 14] = [
+const GUIDED: [(&str, f64, u64); 7] = [
     ("4x4x4", 1.0, 30),
     ("4x4x4 --outerblockmoves", 1.0, 30),
     ("5x5x5", 2.0, 20),
     ("5x5x5 --outerblockmoves", 2.0, 20),
-    ("megaminx", 2.0, 20),
-    ("megaminx --noedges --nocenters", 1.0, 40),
+    ("megaminx", 2.0, 40),
+    ("megaminx --noedges --nocenters", 1.0, 30),
     ("FTO", 1.0, 40),
+];
+const UNGUIDED: [(&str, f64, u64); 7] = [
     ("7x7x7", 5.0, 2),
     ("10x10x10", 10.0, 1),
     ("40x40x40", 60.0, 1),
@@ -36,7 +38,8 @@ fn main() {
         arguments.get(at).map_or(usual, |text| text.parse().expect("SECONDS and COUNT are numbers"))
     };
     let jobs: Vec<(&str, f64, u64)> = match arguments.first().map(String::as_str) {
-        None | Some("targets") => TARGETS.into(),
+        None | Some("targets") => [GUIDED, UNGUIDED].concat(),
+        Some("guided") => GUIDED.into(),
         Some("catalogue") => {
             puzzle_names().map(|name| (name, number(1, 1.0), number(2, 1.0) as u64)).collect()
         }

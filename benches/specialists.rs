@@ -34,11 +34,11 @@ enum Specialist {
 
 /// A puzzle, its peer, the number of positions, and the share of the peer's time that we are given.
 const CONTESTS: [(&str, Specialist, u64, f64); 5] = [
-    ("megaminx", Specialist::CsTimer("mgmso"), 60, 0.1),
-    ("megaminx --noedges --nocenters", Specialist::CsTimer("klmso"), 300, 0.45),
+    ("megaminx", Specialist::CsTimer("mgmso"), 30, 0.05),
+    ("megaminx --noedges --nocenters", Specialist::CsTimer("klmso"), 300, 0.22),
     ("FTO", Specialist::CsTimer("ftoso"), 150, 0.45),
     ("4x4x4 --outerblockmoves", Specialist::Java("POLYTWIST_TPR", "Tpr"), 150, 0.45),
-    ("5x5x5 --outerblockmoves", Specialist::Java("POLYTWIST_CUBE555", "Cube555"), 40, 0.45),
+    ("5x5x5 --outerblockmoves", Specialist::Java("POLYTWIST_CUBE555", "Cube555"), 60, 0.49),
 ];
 
 /// A position, with the peer's length and time.

@@ -66,7 +66,7 @@ fn a_seed_gives_the_same_scramble_on_every_machine() {
     );
     assert_eq!(
         scrambles("4x4x4", &[])[0]["scramble"],
-        "U2 L' B U' R U R' U F B U R2 F2 D' L2 D' 2B2 2U 2D' D2 B U 2U2 B2 L2 F L' U 2B2 2R2 B L 2F U 2B 2U' 2R B2 U' 2B2 2L' R 2R B'"
+        "F L2 B2 L2 U2 D F2 D B R' F' R2 U' R2 D2 F2 U' 2F2 2L2 D' B' 2B2 U2 2R2 2U2 B 2F2 2R2 D R B2 F2 2B 2D F' 2F' L' 2B 2D2 L B' D2"
     );
 }
 

@@ -24,7 +24,7 @@ const JOB: usize = 256;
 /// The threshold for a generation is set from the children of this many nodes.
 const SAMPLE: usize = 512;
 /// The share of its surplus that a node hands to its children, in 256ths.
-const KEPT_SURPLUS: i32 = 210;
+const KEPT_SURPLUS: i32 = 190;
 /// In place of a child's step: it is a start, or has waited.
 const START: u8 = u8::MAX;
 const DEFERRED: u8 = u8::MAX - 1;

@@ -24,9 +24,9 @@ const MOST_BYTES: usize = 2 << 30;
 /// A phase that finds no goal is tried again this many times, each time at least four times as wide.
 const RETRIES: usize = 4;
 /// The reduced positions that the 3x3x3's solver chooses among.
-const CUBES: usize = 150;
+const CUBES: usize = 100;
 /// The 3x3x3's claim on the time, as a [`Pacing::claim`].
-const CUBE_CLAIM: u64 = 70;
+const CUBE_CLAIM: u64 = 45;
 
 #[derive(Debug)]
 pub(super) struct Course {

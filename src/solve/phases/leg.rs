@@ -11,7 +11,7 @@ use super::variants::Variant;
 use crate::runtime::parallel::*;
 
 /// A beam goes on for at most this many generations past its first hit, to have more to hand on.
-const OVERTIME: usize = 3;
+const OVERTIME: usize = 2;
 /// A generation takes this many starts for each unit of width.
 const STARTS_PER_WIDTH: usize = 3;
 /// The full goal test is slow. If all but one of this many pass it, the next phase can bear the few that would not.
