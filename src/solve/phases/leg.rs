@@ -10,8 +10,10 @@ use super::trail::Path;
 use super::variants::Variant;
 use crate::runtime::parallel::*;
 
-/// A beam goes on for at most this many generations past its first hit, to have more to hand on.
+/// A beam goes on for this many generations past its first hit, to have more to hand on.
 const OVERTIME: usize = 2;
+/// One that came to its first hit within a single generation's worth of nodes can afford this many.
+const CHEAP_OVERTIME: usize = 4;
 /// A generation takes this many starts for each unit of width.
 const STARTS_PER_WIDTH: usize = 3;
 /// The full goal test is slow. If all but one of this many pass it, the next phase can bear the few that would not.
@@ -135,7 +137,8 @@ impl Leg<'_> {
                     .filter_map(|path| arrive(path, is_trusted)),
             );
             if !found.is_empty() {
-                last = last.min(length + OVERTIME);
+                let overtime = if beam.nodes() < errand.widest { CHEAP_OVERTIME } else { OVERTIME };
+                last = last.min(length + overtime);
                 beam.close_ends();
             }
         }
