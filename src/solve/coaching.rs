@@ -58,7 +58,9 @@ impl Chooser {
             let mut total = 0.0;
             for position in &positions {
                 let outcome = solve(&Task::new(&whole.problem, position, &whole.options, Aim::Short))?;
-                total += outcome.length().map_or(f64::INFINITY, |length| length as f64);
+                // A guide that fails does so slowly, and once is enough to reject it.
+                let Some(length) = outcome.length() else { return Ok(f64::INFINITY) };
+                total += length as f64;
                 stage.add(1)?;
             }
             Ok(total / positions.len() as f64)

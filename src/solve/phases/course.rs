@@ -23,6 +23,8 @@ const LEAST_WIDTH: usize = 64;
 const MOST_BYTES: usize = 2 << 30;
 /// A phase that finds no goal is tried again this many times, each time at least four times as wide.
 const RETRIES: usize = 4;
+/// A try this wide takes a few hundredths of a second.
+const WIDEST_AFTER_STOP: usize = 4096;
 /// The reduced positions that the 3x3x3's solver chooses among.
 const CUBES: usize = 100;
 /// The 3x3x3's claim on the time, as a [`Pacing::claim`].
@@ -195,7 +197,7 @@ impl Course {
                 return Ok(found);
             }
             least = (4 * least).max(usual / 2);
-            if least > room {
+            if least > room || least > WIDEST_AFTER_STOP && purse.control.check().is_err() {
                 break;
             }
         }

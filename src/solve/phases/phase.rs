@@ -47,7 +47,7 @@ struct GoalTest {
 }
 
 impl Phase {
-    /// `None` if it would have no features, or too many.
+    /// `None` if it would have nothing to do, no features, or too many.
     pub(super) fn new(
         setting: &Setting,
         link: Link,
@@ -67,6 +67,10 @@ impl Phase {
             }
         }
         let steps: Vec<usize> = holds.needed_steps(board, link.from).members().collect();
+        // Where the two levels differ only by rotations, no walk could leave the goal.
+        if steps.iter().all(|&step| link.to.has(step)) {
+            return Ok(None);
+        }
         let bit = |step: usize| steps.iter().position(|&other| other == step).map_or(0, |output| 1 << output);
         let output_bits = (0..board.steps.len()).map(bit).collect();
         let Some(features) = Features::new(board, link, &goals, &is_ignored) else { return Ok(None) };
