@@ -117,6 +117,7 @@ impl DenseLayer {
 
 /// Adds to each sum the products of four units, which are at most 127, and four weights.
 #[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 fn add_products<S: Simd>(simd: S, sums: i32x16<S>, units: u8x64<S>, weights: i8x64<S>) -> i32x16<S> {
     #[cfg(target_arch = "x86_64")]
     {
